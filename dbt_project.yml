@@ -1,0 +1,56 @@
+name: dayclose
+profile: dayclose
+require-dbt-version: [">=1.11.0", "<1.12.0"]
+
+flags:
+  send_anonymous_usage_stats: false
+
+vars:
+  # The gate screens each of these, and ops.rejects collects what they set aside.
+  facts: [sales, inventory]
+  # Each of these gets a row a night in rdx.rap_intf_run_status.
+  exports:
+    - w_pds_product_d
+    - w_pds_organization_d
+    - w_pds_calendar_d
+    - w_pds_sls_it_lc_wk_a
+    - w_pds_inv_it_lc_wk_a
+
+# `full_refresh: false` marks what cannot be derived again. The strategies are in macros/writes.
+models:
+  dayclose:
+    +materialized: nightly
+    +incremental_strategy: table
+    si:
+      +database: stage
+      +schema: si
+      +full_refresh: false
+    validation:
+      +database: stage
+      +schema: si
+      +full_refresh: false
+    dimensions:
+      +full_refresh: false
+    aggregates:
+      +incremental_strategy: add
+    exports:
+      +schema: rdx
+      +incremental_strategy: export
+      +full_refresh: false
+    ops:
+      +schema: ops
+      +full_refresh: false
+
+seeds:
+  dayclose:
+    rap_intf_cfg:
+      +schema: rdx
+    validation_rules:
+      +schema: ops
+
+snapshots:
+  dayclose:
+    +pre-hook: "{{ require_inputs() }}"
+    +post-hook: "{{ record_snapshot() }}"
+
+on-run-end: "{{ record_failures(results) }}"

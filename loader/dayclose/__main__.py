@@ -1,0 +1,3 @@
+from dayclose.cli import main
+
+main()

@@ -1,0 +1,84 @@
+"""Everything that changed the warehouse: one folder per published batch, with its request and its packages."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from dayclose import disk
+from dayclose.files.package import Package
+from dayclose.home import Home
+from dayclose.warehouse import FORMAT_VERSION, check_format
+
+
+@dataclass
+class Request:
+    """All that a batch depends on, besides its packages and the batches before it."""
+
+    kind: str  # night, skip or amendment
+    business_dt: date
+    packages: list[str] = field(default_factory=list)
+    forced: bool = False
+    full_exports: bool = False
+    decisions: dict[str, str] = field(default_factory=dict)
+    placeholders: list[dict[str, Any]] = field(default_factory=list)
+    rebuild: list[str] = field(default_factory=list)
+    settings: dict[str, Any] = field(default_factory=dict)
+    batch_id: int = 0
+    previous_batch_id: int = 0
+    digest: str = ""
+    project: str = ""
+
+    def save(self, folder: Path) -> None:
+        content = {"format_version": FORMAT_VERSION, **asdict(self)}
+        disk.write_text(folder / "request.json", json.dumps(content, indent=2, default=str))
+
+    @classmethod
+    def read(cls, folder: Path) -> "Request":
+        content = json.loads((folder / "request.json").read_text(encoding="utf-8"))
+        check_format(content.pop("format_version"), folder)
+        return cls(**content | {"business_dt": date.fromisoformat(content["business_dt"])})
+
+    def packages_in(self, folder: Path) -> list[Package]:
+        return [Package(package_path(folder, number), name) for number, name in enumerate(self.packages)]
+
+
+def package_path(folder: Path, number: int) -> Path:
+    return folder / f"package_{number + 1}.zip"
+
+
+class Archive:
+    """`head` is the published batch. `highest` is the highest ever published, which an undo does not rewind."""
+
+    def __init__(self, home: Home) -> None:
+        self.root = home.archive
+        self.index = self.root / "index.json"
+        index = json.loads(self.index.read_text()) if self.index.exists() else {}
+        self.head: int = index.get("head", 0)
+        self.highest: int = index.get("highest", 0)
+
+    def folder(self, batch_id: int) -> Path:
+        return self.root / f"{batch_id:06}"
+
+    def add(self, source: Path, batch_id: int) -> None:
+        """Keep a batch. It counts once `set_head` names it or a batch after it."""
+        folder = disk.empty_folder(self.folder(batch_id))
+        for path in source.iterdir():
+            disk.sync(path)
+            disk.link(path, folder / path.name)
+        disk.sync(folder)
+
+    def set_head(self, batch_id: int) -> None:
+        if batch_id != self.head:
+            self.head, self.highest = batch_id, max(batch_id, self.highest)
+            self.root.mkdir(exist_ok=True)
+            disk.write_text(self.index, json.dumps({"head": self.head, "highest": self.highest}))
+
+    def history(self) -> list[Request]:
+        """The batches that made the published warehouse, oldest first. Undone ones stay on disk, but are left out."""
+        requests, batch_id = [], self.head
+        while batch_id:
+            requests.append(Request.read(self.folder(batch_id)))
+            batch_id = requests[-1].previous_batch_id
+        return requests[::-1]

@@ -1,0 +1,217 @@
+"""One batch, step by step: stage it, build it, publish it. The caller holds the home's lock."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import duckdb
+
+from dayclose import console, copying, disk, summary
+from dayclose.archive import Archive, Request
+from dayclose.dbt_run import Dbt
+from dayclose.errors import Refusal
+from dayclose.files.delivery import Delivery
+from dayclose.files.staging import Stage
+from dayclose.home import Home
+from dayclose.project import Project
+from dayclose.settings import Settings
+from dayclose.sql import Connection, connect, insert, scalar, text
+from dayclose.warehouse import BY_BATCH, GATE, SCHEMA, Published, require_published
+
+
+class Batches:
+    def __init__(self, home: Home, project: Project, *, may_be_damaged: bool = False) -> None:
+        self.home, self.project = home, project
+        self.dbt = Dbt(project, home)
+        self.archive = Archive(home)
+        try:
+            self.published = Published.read(home)
+        except duckdb.Error as error:
+            if not may_be_damaged:
+                raise Refusal(
+                    f"{home.published} cannot be read: {error}\nRun `dayclose replay` to get it back from the archive."
+                ) from error
+            self.published = Published()
+        if self.published.batch_id:
+            # The published file is the truth. A crash may have come between its rename and the index.
+            self.archive.set_head(self.published.batch_id)
+
+    def require_warehouse(self, *, first_night: bool = False) -> None:
+        if self.archive.head and not self.published.batch_id:
+            raise Refusal(f"{self.home.published} is gone. Run `dayclose replay` to get it back from the archive.")
+        if not first_night:
+            require_published(self.home)
+
+    @property
+    def pending(self) -> Request | None:
+        """The batch that is staged, or was refused or failed, and has not been published."""
+        if not (self.home.pending / "request.json").exists():
+            return None
+        request = Request.read(self.home.pending)
+        follows = request.previous_batch_id == self.published.batch_id and request.batch_id > self.archive.highest
+        return request if follows else None
+
+    @contextmanager
+    def working(self) -> Iterator[Connection]:
+        """The working database, as dbt sees it. Holding it keeps a plain dbt command out."""
+        with connect(self.home.working) as db:
+            db.execute(f"attach if not exists {text(self.home.stage)} as stage")
+            yield db
+
+    def reset(self) -> None:
+        """Make the working copy the published warehouse again, with nothing staged."""
+        home, batch_id = self.home, self.published.batch_id
+        if not (batch_id and home.working.exists() and self._rewind()):
+            copying.discard(home.working)
+            if batch_id:
+                copying.copy(home.published, home.working)
+        copying.discard(home.stage)
+        disk.empty_folder(home.parquet)
+
+    def _rewind(self) -> bool:
+        """A batch that never passed the gate wrote nothing but its records, so no copy is needed to take it back."""
+        batch_id = self.published.batch_id
+        try:
+            with connect(self.home.working) as db:
+                passed = f"select max(batch_id) from ops.c_load_dates where table_name = '{GATE}' and status = 'done'"
+                if scalar(db, passed) != batch_id:
+                    return False
+                if scalar(db, "select max(batch_id) from ops.batches") > batch_id:
+                    deletes = "".join(f"delete from {table} where batch_id > {batch_id};" for table in BY_BATCH)
+                    db.execute(f"begin; {deletes} commit")
+                return True
+        except duckdb.Error:
+            return False
+
+    def stage(self, request: Request, inputs: Path, delivery: Delivery | None = None, known_as: str = "") -> Request:
+        """Stage a batch whose packages are in the folder `inputs`. The same batch again is left as far as it got."""
+        home, published = self.home, self.published
+        request = replace(
+            request,
+            batch_id=self.archive.highest + 1,
+            previous_batch_id=published.batch_id,
+            project=self.project.fingerprint,
+        )
+        if request == self.pending and self._can_resume(request):
+            return request
+        self.reset()
+        request.save(inputs)
+        disk.remove(home.pending)
+        disk.move(inputs, home.pending)
+
+        settings = Settings(**request.settings)
+        with connect(home.stage) as db:
+            stage = Stage(db, self.project, published, home.parquet)
+            stage.fill(delivery, settings.required_files)
+            insert(db, "stg.decisions", [{"reject_id": id, "action": act} for id, act in request.decisions.items()])
+            insert(db, "stg.placeholders", request.placeholders)
+        for path in home.parquet.iterdir():
+            disk.sync(path)
+
+        batch = {"batch_id": request.batch_id}
+        with connect(home.working) as db:
+            db.execute("begin")
+            if not published.batch_id:
+                db.execute(SCHEMA)
+            insert(db, "ops.files", [batch | file for file in stage.files])
+            insert(db, "ops.contexts", [{**batch, "file_name": k, "content": v} for k, v in stage.contexts.items()])
+            row = {
+                "kind": request.kind,
+                "business_dt": request.business_dt,
+                "previous_batch_id": published.batch_id or None,
+                "previous_dt": published.business_dt,
+                "prime_currency": stage.currency or "",
+                "forced": request.forced,
+                "placeholders": settings.placeholders,
+                # Consumers may hold runs that an undo took back.
+                "full_exports": request.full_exports or self.archive.highest != published.batch_id,
+                "export_nights": settings.export_nights,
+                "digests": f"{request.digest} {known_as}".strip(),
+            }
+            insert(db, "ops.batches", [batch | row])
+            db.execute("commit")
+        return request
+
+    def _can_resume(self, request: Request) -> bool:
+        """After a failed check the working copy cannot be trusted, so the batch starts again."""
+        if not (self.home.working.exists() and self.home.stage.exists()):
+            return False
+        try:
+            with self.working() as db:
+                is_staged = scalar(db, "select max(batch_id) from ops.batches") == request.batch_id
+                for table in self.project.tables:
+                    db.execute(f"describe stage.stg.{table.name}")
+                failed_check = f"batch_id = {request.batch_id} and status = 'untied'"
+                return is_staged and not scalar(db, f"select count(*) from ops.c_load_dates where {failed_check}")
+        except duckdb.Error:
+            return False
+
+    def run_dbt(self, db: Connection, title: str, *words: str) -> None:
+        with console.progress(title) as on_progress:
+            failures = self.dbt.run(*words, on_progress=on_progress)
+        if failures:
+            raise Refusal(summary.explain(db, failures, self.home))
+
+    def validate(self, request: Request) -> None:
+        """Build what stands before the gate, which changes nothing in the warehouse."""
+        with self.working() as db:
+            self.run_dbt(db, f"Checking {request.business_dt}", "build", "--select", "+problems", "--indirect-selection=empty")
+            if refusal := summary.refusal(db):
+                raise Refusal(refusal)
+            summary.show_staged(db, request)
+
+    def build_and_publish(self, request: Request) -> None:
+        with self.working() as db:
+            if request.rebuild:
+                # The gate first, so that the rebuilt tables enter the ledger under this batch.
+                self.run_dbt(db, "Building", "build", "--exclude-resource-type", "test", "--selector", "night")
+                self.run_dbt(db, "Rebuilding", "run", "--full-refresh", "--select", *request.rebuild)
+            self.run_dbt(db, f"Building {request.business_dt}", "build", "--selector", "night")
+            report = self._close(db, request)
+        self._publish(request, report)
+
+    def check_and_publish(self) -> None:
+        """Publish what a plain `dbt build` left. Its checks run again: nothing else proves that they passed."""
+        if not (request := self.pending):
+            self.require_warehouse()
+            console.say(f"Nothing new is staged. {self.published.business_dt} is already published.")
+            return
+        with self.working() as db:
+            if not scalar(db, "select count(*) from duckdb_tables() where table_name = 'batches'"):
+                raise Refusal(f"{request.business_dt} was not wholly staged. Run `dayclose load` again.")
+            self._require_whole(db, request)
+            self.run_dbt(db, f"Reconciling {request.business_dt}", "test", "--select", "tag:nightly")
+            report = self._close(db, request)
+        self._publish(request, report)
+
+    def _require_whole(self, db: Connection, request: Request) -> None:
+        done = f"select table_name from ops.c_load_dates where batch_id = {request.batch_id} and status = 'done'"
+        built = {table for (table,) in db.execute(done).fetchall()}
+        if missing := sorted({node.alias for node in self.dbt.nightly_nodes()} - built):
+            raise Refusal(
+                summary.refusal(db)
+                or f"{request.business_dt} is not wholly built: {len(missing)} tables lack it, such as "
+                f"{', '.join(missing[:3])}. Run `dbt build`, then publish again."
+            )
+
+    def _close(self, db: Connection, request: Request) -> summary.Report:
+        self._require_whole(db, request)
+        db.execute("checkpoint")
+        return summary.Report.of(db, request)
+
+    def _publish(self, request: Request, report: summary.Report) -> None:
+        home = self.home
+        home.undo.mkdir(exist_ok=True)
+        self.archive.add(home.pending, request.batch_id)
+        if self.published.batch_id:
+            disk.link(home.published, home.undo / f"{self.published.batch_id}.duckdb")
+        copying.copy(home.working, home.published)
+        self.adopt_published()
+        report.show()
+
+    def adopt_published(self) -> None:
+        """Catch up with a new published file, and drop the restore points that no undo can reach."""
+        self.published = Published.read(self.home)
+        self.archive.set_head(self.published.batch_id)
+        disk.remove(*(path for path in self.home.undo.glob("*") if path.name != f"{self.published.restore_point}.duckdb"))

@@ -1,0 +1,62 @@
+"""The commands of an ordinary night, and those that get a user started."""
+
+from datetime import date
+from pathlib import Path
+
+import click
+
+from dayclose.cli.shared import PATH, dayclose, night_options, one_batch, places
+from dayclose.console import say
+
+
+@dayclose.command()
+@night_options
+def run(packages: tuple[Path, ...], day: date | None, force: bool) -> None:
+    """Load, build and publish, night by night in date order."""
+    with one_batch() as batches:
+        from dayclose import nights
+
+        nights.run(batches, list(packages), day, force)
+
+
+@dayclose.command()
+@night_options
+def load(packages: tuple[Path, ...], day: date | None, force: bool) -> None:
+    """Validate one night's files and stage them for `dbt build`."""
+    with one_batch() as batches:
+        from dayclose import nights
+
+        if request := nights.load(batches, list(packages), day, force):
+            say(f"Staged {request.business_dt}. Next: `dbt build`, then `dayclose publish`.")
+
+
+@dayclose.command()
+@places
+def publish() -> None:
+    """Reconcile the built night and make it visible to readers."""
+    with one_batch() as batches:
+        batches.check_and_publish()
+
+
+@dayclose.command()
+@click.argument("folder", type=PATH, default="demo")
+@click.option("--nights", type=click.IntRange(1, 60), default=4, show_default=True, help="How many nights to run.")
+@places
+def demo(folder: Path, nights: int) -> None:
+    """Make up a retailer and run its first nights in FOLDER (./demo)."""
+    from dayclose.demo import tour
+    from dayclose.home import Home
+
+    # Never the user's own home: made-up nights must not reach a real warehouse.
+    with one_batch(Home(folder / "warehouse")) as batches:
+        tour.run(batches, folder, nights)
+
+
+@dayclose.command()
+@click.argument("folder", type=PATH)
+def init(folder: Path) -> None:
+    """Copy the dbt project to FOLDER, to extend it."""
+    from dayclose import project
+
+    project.init(folder)
+    say(f"The project is in {folder}. Run dayclose and dbt from there, or give --project.")

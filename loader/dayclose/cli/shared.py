@@ -1,0 +1,107 @@
+"""The command group, the options that commands share, and how failures are shown."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from dayclose.console import complain
+from dayclose.errors import Refusal
+from dayclose.files.dates import parse_date
+from dayclose.home import Home, environment
+
+if TYPE_CHECKING:
+    from dayclose.batch import Batches
+    from dayclose.project import Project
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+PATH = click.Path(path_type=Path)
+
+
+class Day(click.ParamType):
+    name = "date"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> date:
+        return parse_date(str(value)) or self.fail(f"{value!r} is not a date such as 2024-01-26.", param, ctx)
+
+
+def remember(ctx: click.Context, param: click.Parameter, value: Path | None) -> None:
+    """--home and --project may stand before the command or after it."""
+    if value and (ctx.get_parameter_source(str(param.name)) == click.core.ParameterSource.COMMANDLINE or not ctx.parent):
+        ctx.meta[str(param.name)] = value
+
+
+def places(command: Command) -> Command:
+    for option, words in (
+        ("project", "The dbt project. Else DAYCLOSE_PROJECT, this folder if it is one, or the shipped one."),
+        ("home", "The folder that holds all state. Else DAYCLOSE_HOME, or ./warehouse."),
+    ):
+        command = click.option(
+            f"--{option}",
+            type=click.Path(path_type=Path, file_okay=False),
+            envvar=f"DAYCLOSE_{option.upper()}",
+            callback=remember,
+            expose_value=False,
+            help=words,
+        )(command)
+    return command
+
+
+def night_options(command: Command) -> Command:
+    command = click.option("--force", is_flag=True, help="Lift the guards for this night. It is recorded.")(command)
+    command = click.option("--date", "day", type=Day(), help="The business date, if the package has none.")(command)
+    return click.argument("packages", nargs=-1, required=True, type=PATH)(places(command))
+
+
+class Group(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Refusal as refusal:
+            complain(str(refusal))
+        except BrokenPipeError:
+            raise
+        except Exception as error:
+            import duckdb
+
+            if not isinstance(error, OSError | duckdb.OperationalError | duckdb.FatalException):
+                raise
+            complain(f"{error}\nReaders still have a whole night. Mend the cause and run the same command again.")
+        ctx.exit(1)
+
+
+@click.group(cls=Group)
+@click.version_option(package_name="dayclose")
+@places
+def dayclose() -> None:
+    """A retail data warehouse's nightly batch, on dbt and DuckDB."""
+
+
+def the_home(default: str = "warehouse") -> Home:
+    ctx = click.get_current_context()
+    home = Home(ctx.meta.get("home", Path(default)))
+    if home.settings.memory_limit:
+        ctx.with_resource(environment(DAYCLOSE_MEMORY_LIMIT=home.settings.memory_limit))
+    return home
+
+
+def the_project() -> "Project":
+    from dayclose.project import Project
+
+    return Project(click.get_current_context().meta.get("project"))
+
+
+@contextmanager
+def one_batch(home: Home | None = None, *, may_be_damaged: bool = False) -> Iterator["Batches"]:
+    home = home or the_home()
+    with home.lock():
+        from dayclose.batch import Batches
+
+        batches = Batches(home, the_project(), may_be_damaged=may_be_damaged)
+        try:
+            yield batches
+        finally:
+            batches.dbt.wait()

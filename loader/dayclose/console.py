@@ -1,0 +1,62 @@
+"""What people see. Text from files is printed as it is: no markup, and no control characters."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from decimal import Decimal
+
+import click
+
+CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(message: str) -> str:
+    return CONTROL.sub(lambda found: ascii(found[0])[1:-1], message)
+
+
+def say(message: str = "") -> None:
+    click.echo(printable(message))
+
+
+def complain(message: str) -> None:
+    click.echo(printable(message), err=True)
+
+
+def cell(value: object) -> str:
+    if isinstance(value, Decimal):
+        return f"{value:,.2f}"
+    if isinstance(value, int):
+        return f"{value:,}"
+    return "" if value is None else printable(str(value))
+
+
+def table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    grid = Table(box=box.SIMPLE_HEAD, show_edge=False)
+    for position, heading in enumerate(headings):
+        numeric = any(isinstance(row[position], int | Decimal) for row in rows)
+        grid.add_column(heading, justify="right" if numeric else "left", overflow="fold")
+    for row in rows:
+        grid.add_row(*(Text(cell(value)) for value in row))
+    console = Console()
+    (console if console.is_terminal else Console(width=200)).print(grid)
+
+
+@contextmanager
+def progress(title: str) -> Iterator[Callable[[int, int], None]]:
+    """A bar on a terminal, and nothing in a log. Yields a function that takes (done, total)."""
+    if not click.get_text_stream("stderr").isatty():
+        yield lambda done, total: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(title, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+

@@ -1,0 +1,103 @@
+"""Starts dbt, in this process and through its public runner."""
+
+import contextlib
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from dayclose.errors import Refusal
+from dayclose.home import Home, environment
+from dayclose.project import Project
+
+# A parsed project does not depend on the home, so a command that runs many nights parses once.
+MANIFESTS: dict[str, Any] = {}
+
+
+@dataclass(frozen=True)
+class Failure:
+    node: str
+    is_test: bool
+    message: str
+    sql: str | None
+
+
+class Dbt:
+    def __init__(self, project: Project, home: Home) -> None:
+        self.project, self.home = project, home
+        self._parsing: threading.Thread | None = None
+
+    def warm_up(self) -> None:
+        """Import dbt and parse the project while the caller unpacks and stages."""
+
+        def parse() -> None:
+            with contextlib.suppress(Exception):  # The caller meets the same error when it needs the manifest.
+                self._parse()
+
+        if not self._parsing:
+            self._parsing = threading.Thread(target=parse)
+            self._parsing.start()
+
+    def wait(self) -> None:
+        if self._parsing:
+            self._parsing.join()
+
+    @property
+    def manifest(self) -> Any:
+        self.wait()
+        return self._parse()
+
+    def _parse(self) -> Any:
+        if self.project.fingerprint not in MANIFESTS:
+            MANIFESTS[self.project.fingerprint] = self._invoke(["parse"], None, []).result
+        return MANIFESTS[self.project.fingerprint]
+
+    def nightly_nodes(self) -> list[Any]:
+        nodes = (node for node in self.manifest.nodes.values() if node.resource_type in ("model", "snapshot"))
+        return [node for node in nodes if node.config.materialized in ("nightly", "snapshot")]
+
+    def derived_tables(self) -> list[Any]:
+        """The tables that take each night's changes, and can be built again from the base facts."""
+        return [
+            node
+            for node in self.nightly_nodes()
+            if node.config.full_refresh is not False and node.config.incremental_strategy not in ("view", "table")
+        ]
+
+    def run(self, *words: str, on_progress: Callable[[int, int], None] | None = None) -> list[Failure]:
+        """Run a dbt command. The caller holds the working database open."""
+        done = 0
+
+        def listen(event: Any) -> None:
+            nonlocal done
+            if on_progress and event.info.name in ("LogModelResult", "LogTestResult", "LogSnapshotResult"):
+                done += 1
+                on_progress(done, getattr(event.data, "total", 0) or event.data.num_models)
+
+        outcome = self._invoke(list(words), self.manifest, [listen])
+        return [
+            Failure(
+                result.node.name,
+                result.node.resource_type in ("test", "unit_test"),
+                result.message or "",
+                result.node.compiled_code if result.status == "fail" else None,
+            )
+            for result in outcome.result.results
+            if result.status in ("error", "fail")
+        ]
+
+    def _invoke(self, words: list[str], manifest: Any, callbacks: list[Callable[[Any], None]]) -> Any:
+        from dbt.cli.main import dbtRunner
+
+        root = str(self.project.root)
+        words += ["--project-dir", root, "--profiles-dir", root, "--target-path", str(self.home.dbt_target)]
+        words += ["--log-path", str(self.home.logs), "--log-level", "none", "--log-level-file", "info"]
+        words += ["--no-use-colors-file", "--no-write-json", "--no-send-anonymous-usage-stats"]
+        with environment(DAYCLOSE_HOME=str(self.home.root), DAYCLOSE_EMBEDDED="1"), contextlib.chdir(Path.cwd()):
+            outcome = dbtRunner(manifest=manifest, callbacks=callbacks).invoke(words)
+        if isinstance(outcome.exception, KeyboardInterrupt):
+            raise outcome.exception
+        if outcome.exception:
+            raise Refusal(f"dbt could not run: {outcome.exception}")
+        return outcome

@@ -1,0 +1,51 @@
+"""File operations that leave either the old state or the new one, whenever the process dies."""
+
+import os
+import shutil
+from pathlib import Path
+
+
+def sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def move(source: Path, target: Path) -> None:
+    source.replace(target)
+    sync(target.parent)
+
+
+def write_text(path: Path, content: str) -> None:
+    draft = path.with_name(path.name + ".part")
+    draft.write_text(content, encoding="utf-8")
+    sync(draft)
+    move(draft, path)
+
+
+def remove(*paths: Path) -> None:
+    for path in paths:
+        if path.is_dir():
+            shutil.rmtree(path)
+        else:
+            path.unlink(missing_ok=True)
+
+
+def empty_folder(path: Path) -> Path:
+    remove(path)
+    path.mkdir(parents=True)
+    return path
+
+
+def link(source: Path, target: Path) -> None:
+    """A second name for a file that never changes, or a copy where the file system has no links."""
+    remove(target)
+    try:
+        os.link(source, target)
+    except OSError:
+        draft = target.with_name(target.name + ".part")
+        shutil.copyfile(source, draft)
+        sync(draft)
+        move(draft, target)

@@ -1,0 +1,67 @@
+"""Export runs as files, with a manifest."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+from dayclose import console, disk
+from dayclose.errors import Refusal
+from dayclose.home import Home
+from dayclose.sql import Connection, name, records, scalar, text
+from dayclose.warehouse import read_published
+
+
+def copy_to_csv(db: Connection, query: str, path: Path) -> int:
+    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
+    formula = r"regexp_matches({0}, '^\s*[=@+-]|^[\t\r]') and not regexp_full_match({0}, '[+-]?[0-9.]*')"
+    columns = [
+        f"case when {formula.format(name(column))} then '''' || {name(column)} else {name(column)} end as {name(column)}"
+        if type == "VARCHAR"
+        else name(column)
+        for column, type, *_ in db.execute(f"describe {query}").fetchall()
+    ]
+    return int(scalar(db, f"copy (select {', '.join(columns)} from ({query})) to {text(path)} (format csv, header)"))
+
+
+def runs_to_write(db: Connection, since: int | None) -> list[dict[str, Any]]:
+    """The latest run of each table, or what a consumer at `since` lacks. A full run makes earlier ones needless."""
+    after = "max(run_id) over tables - 1" if since is None else str(since)
+    return records(
+        db,
+        f"""select intf_name, run_id, business_dt, load_type, row_count from rdx.rap_intf_run_status
+        window tables as (partition by intf_name)
+        qualify run_id > {after} and run_id >= max(run_id) filter (load_type = 'full') over tables
+        order by run_id, intf_name""",
+    )
+
+
+def export(home: Home, folder: Path, format: str, since: int | None) -> None:
+    folder = folder.resolve()
+    with read_published(home) as db:
+        runs = runs_to_write(db, since)
+        queries = [f"select * from rdx.{name(run['intf_name'].lower())} where run_id = {run['run_id']}" for run in runs]
+        for run, query in zip(runs, queries, strict=True):
+            if scalar(db, f"select count(*) from ({query})") != run["row_count"]:
+                raise Refusal(
+                    f"Run {run['run_id']} of {run['intf_name']} is no longer kept, so the runs after {since} have a gap. "
+                    f"Make a full run with `dayclose rebuild {run['intf_name'].lower()}`, and export again."
+                )
+        folder.mkdir(parents=True, exist_ok=True)
+        for run, query in zip(runs, queries, strict=True):
+            run["file"] = f"{run['intf_name'].lower()}_{run['run_id']}.{format}"
+            draft = folder / f"{run['file']}.part"
+            if format == "csv":
+                copy_to_csv(db, query, draft)
+            else:
+                db.execute(f"copy ({query}) to {text(draft)} (format parquet)")
+            with draft.open("rb") as file:
+                run["sha256"] = hashlib.file_digest(file, "sha256").hexdigest()
+            disk.move(draft, folder / run["file"])
+        last = scalar(db, "select max(run_id) from rdx.rap_intf_run_status")
+    # The manifest comes last, so a consumer that goes by it finds only whole files.
+    manifest = {"format": format, "since_run_id": since, "last_run_id": last, "runs": runs}
+    disk.write_text(folder / "manifest.json", json.dumps(manifest, indent=2, default=str))
+    if runs:
+        console.table(["File", "Load", "Rows"], [(run["file"], run["load_type"], run["row_count"]) for run in runs])
+    console.say(f"Wrote {len(runs)} files and manifest.json to {folder}. Next time, give --since {last}.")

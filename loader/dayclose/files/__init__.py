@@ -1,0 +1,1 @@
+"""From a package of files to typed staging tables."""

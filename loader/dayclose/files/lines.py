@@ -1,0 +1,69 @@
+"""A data file as numbered lines and records."""
+
+import csv
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from dayclose.errors import Refusal
+from dayclose.files.context import Context
+from dayclose.files.package import MAX_LINE
+
+UNDECODED = re.compile("[\udc80-\udcff\x00]")
+
+
+@dataclass(frozen=True)
+class DataFile:
+    path: Path
+    name: str
+    context_name: str
+    context: Context
+    is_dat: bool
+
+    def lines(self) -> Iterator[str]:
+        encoding = self.context.encoding.removesuffix("-sig").upper()
+        remedy = f"Save it as UTF-8, or name its encoding in {self.context_name}, such as #CHARACTERSET#WINDOWS-1252#."
+        # Bad bytes are kept as surrogates just long enough to say which line they are on.
+        with self.path.open(encoding=self.context.encoding, errors="surrogateescape", newline="") as file:
+            number = 0
+            try:
+                while line := file.readline(MAX_LINE + 1):
+                    number += 1
+                    if len(line) > MAX_LINE:
+                        raise Refusal(f"{self.name} line {number} is over {MAX_LINE:,} characters, which is the limit.")
+                    if bad := UNDECODED.search(line):
+                        near = line[max(bad.start() - 20, 0) : bad.end() + 20].strip().encode(errors="surrogateescape")
+                        raise Refusal(f"{self.name} line {number} is not {encoding} text: {repr(near)[1:]}. {remedy}")
+                    yield line
+            except UnicodeError as error:
+                raise Refusal(f"{self.name} is not {encoding} text after line {number}. {remedy}") from error
+
+    def split(self, raw: str, delimiter: str) -> list[str] | None:
+        """The fields of one record, or None if its quotes are broken."""
+        if self.is_dat or '"' not in raw:
+            return raw.rstrip("\r\n").split(delimiter)
+        for text in (raw, re.sub(f'" +(?={re.escape(delimiter)}|\r|$)', '"', raw)):
+            try:
+                return next(csv.reader([text], delimiter=delimiter, strict=True, skipinitialspace=True))
+            except csv.Error:
+                continue
+        return None
+
+    def records(self, delimiter: str, skip: int) -> Iterator[tuple[int, str, list[str] | None]]:
+        """Each record's first line number, raw text and fields."""
+        csv.field_size_limit(MAX_LINE)
+        lines = enumerate(self.lines(), 1)
+        for number, raw in lines:
+            if number <= skip:
+                continue
+            fields = self.split(raw, delimiter)
+            if fields is None and raw.count('"') % 2:
+                while fields is None:
+                    more = next(lines, (0, ""))[1]
+                    raw += more
+                    fields = self.split(raw, delimiter) if '"' in more else None
+                    if fields is None and (not more or len(raw) > MAX_LINE or raw.count('"') % 2 == 0):
+                        # No reject limit covers this: nobody can tell how many rows the quote swallowed.
+                        raise Refusal(f'{self.name} line {number} opens a quote that is never closed. Write a " as "".')
+            yield number, raw.rstrip("\r\n"), fields

@@ -1,0 +1,166 @@
+"""One data file into one typed Parquet file.
+
+A regular file goes straight through DuckDB's reader, which stops at the first doubt. Any other is first split into
+numbered records in Python, so that each fault has its line. Both ways type the values with the same SQL.
+"""
+
+import csv
+from dataclasses import dataclass
+from pathlib import Path
+
+import duckdb
+
+from dayclose.files.layout import Layout, find_layout
+from dayclose.files.lines import DataFile
+from dayclose.files.package import MAX_LINE
+from dayclose.files.values import Spelling, trimmed
+from dayclose.project import Table
+from dayclose.sql import Connection, name, one_file, scalar, text
+
+DOUBT = (duckdb.InvalidInputException, duckdb.ConversionException, duckdb.NotImplementedException)
+
+
+@dataclass
+class Part:
+    """What one file brought."""
+
+    name: str
+    table: Table
+    layout: Layout
+    mode: str
+    parquet: Path
+    rows: int = 0
+    malformed: int = 0
+    ambiguous: bool = False
+    examples: tuple[str, ...] = ()
+
+    @property
+    def columns(self) -> list[str]:
+        return [column.name for column in self.layout.columns.values()]
+
+
+def read_file(db: Connection, file: DataFile, table: Table, parquet: Path) -> Part:
+    """Write the file's good rows to `parquet`, and its malformed ones to stg.malformed."""
+    part = Part(file.name, table, find_layout(file, table), file.context.mode, parquet)
+    if file.context.encoding == "utf-8-sig" and file.context.ignore_blank_lines:
+        rows = direct_rows(file, part.layout)
+        for survey in (False, True):
+            try:
+                spelling = Spelling.survey(db, file, part.layout, rows) if survey else Spelling(file)
+                part.rows = write(db, part, typed(rows, part.layout, spelling), "error('a malformed row')")
+                return part
+            except DOUBT:
+                continue
+    read_line_by_line(db, file, part)
+    return part
+
+
+def read_csv(path: Path, columns: list[str], options: str) -> str:
+    # No text stands for null, so that an empty field differs from one that is not there.
+    types = ", ".join(f"'{column}': 'varchar'" for column in columns)
+    return f"""read_csv({one_file(path)}, auto_detect = false, header = false, columns = {{{types}}},
+        nullstr = '\1', hive_partitioning = false, compression = 'none', {options})"""
+
+
+def direct_rows(file: DataFile, layout: Layout) -> str:
+    width = len(layout.names)
+    columns = [f"c{n}" for n in range(width)]
+    quote = text("" if file.is_dat else '"')
+    line_end = text(layout.line_end.replace("\r", "\\r").replace("\n", "\\n"))
+    # DuckDB drops empty fields past the last column in silence. One more column shows them.
+    source = read_csv(
+        file.path,
+        [*columns, "surplus"],
+        f"""delim = {text(layout.delimiter)}, quote = {quote}, escape = {quote}, new_line = {line_end},
+        skip = {layout.skip}, null_padding = true, max_line_size = {MAX_LINE}""",
+    )
+    # It also keeps the quotes of a value that is padded in front of them.
+    padded = [f"(prefix(c{n}, ' ') and '\"' in c{n})" for n, col in layout.columns.items() if col.type == "varchar"]
+    doubt = " or ".join([f"c{width - 1} is null", "surplus is not null", *padded])
+    return f"(select *, case when {doubt} then 'irregular' end as fault from {source})"
+
+
+def typed(rows: str, layout: Layout, spelling: Spelling) -> str:
+    """The rows that are not blank, with a typed v<n> beside each raw c<n>."""
+    values = ", ".join(f"{spelling.value(f'c{n}', column)} as v{n}" for n, column in layout.columns.items())
+    return f"(select *, {values} from {rows})"
+
+
+def faults(layout: Layout) -> list[tuple[str, int | None, str]]:
+    """Each way in which a row can be malformed: its condition, its column, and fixed words if it has any."""
+    found: list[tuple[str, int | None, str]] = []
+    for n, column in layout.columns.items():
+        found.append((f"v{n} is null and {trimmed(f'c{n}')} <> ''", n, ""))
+        if column.must_be_filled:
+            found.append((f"v{n} is null", None, f"{column.name.upper()} is empty"))
+    first = min(n for n, column in layout.columns.items() if column.required)
+    found.append((f"c{first} = {text(layout.names[first])}", None, "repeats the header"))
+    found += [(f"trim(c{n}) <> ''", None, "has a value past the last named column") for n in layout.spare]
+    return found
+
+
+def is_blank(layout: Layout) -> str:
+    values = [f"coalesce(trim(c{n}), '') = ''" for n in range(len(layout.names))]
+    return " and ".join([*values, "coalesce(trim(surplus), '') = ''"])
+
+
+def write(db: Connection, part: Part, rows: str, if_malformed: str) -> int:
+    layout = part.layout
+    malformed = " or ".join(["fault is not null", *(f"({condition})" for condition, _, _ in faults(layout))])
+    columns = ", ".join(f"v{n} as {name(column.name)}" for n, column in layout.columns.items())
+    keep = f"case when {malformed} then case when {is_blank(layout)} then false else {if_malformed} end else true end"
+    options = "format parquet, compression uncompressed, write_bloom_filter false, dictionary_size_limit 256"
+    return int(scalar(db, f"copy (select {columns} from {rows} where {keep}) to {text(part.parquet)} ({options})"))
+
+
+def read_line_by_line(db: Connection, file: DataFile, part: Part) -> None:
+    layout, width = part.layout, len(part.layout.names)
+    numbered = file.path.with_suffix(".numbered")
+    with numbered.open("w", encoding="utf-8", newline="") as out:
+        writer = csv.writer(out, quoting=csv.QUOTE_ALL, lineterminator="\n")
+        for line, raw, fields in file.records(layout.delimiter, layout.skip):
+            if fields is None:
+                fault = "has a stray quote"
+            elif not "".join(fields).strip(" \t\u00a0\x1a"):
+                if file.context.ignore_blank_lines:
+                    continue
+                fault = "is blank, and #IGNOREBLANKLINES# is false"
+            else:
+                fault = "" if len(fields) == width else f"has {len(fields)} fields, not {width}"
+            writer.writerow([line, raw, fault, "", *([""] * width if fault or not fields else fields)])
+    source = read_csv(
+        numbered,
+        ["line", "raw_text", "fault", "surplus", *(f"c{n}" for n in range(width))],
+        f"""delim = ',', quote = '"', escape = '"', new_line = '\\n', max_line_size = {MAX_LINE * 16}""",
+    )
+    source = f"(select * replace (nullif(fault, '') as fault) from {source})"
+    spelling = Spelling.survey(db, file, layout, source)
+    rows = typed(source, layout, spelling)
+    part.rows = write(db, part, rows, "false")
+
+    details = []
+    for condition, n, words in faults(layout):
+        said = text(words)
+        if n is not None:
+            column = layout.columns[n]
+            value = f"replace(left(c{n}, 60), chr(10), ' ')"
+            said = f"{text(column.name.upper())} || ' ''' || {value} || ''' ' || {spelling.complaint(f'c{n}', column)}"
+        details.append(f"when {condition} then {said}")
+    ambiguous = " or ".join(f"({spelling.is_ambiguous(f'c{n}', column)})" for n, column in layout.columns.items())
+    keys = {column.name: f"v{n}" for n, column in layout.columns.items()}
+    db.execute(f"""
+        create or replace temporary table faults as
+        select line::bigint as line, raw_text, {keys.get("item", "null")} as item, {keys.get("org_num", "null")} as org_num,
+            coalesce(fault, case {" ".join(details)} end) as detail, {ambiguous} as ambiguous
+        from {rows} where detail is not null;
+        insert into stg.malformed by name
+        select {text(part.table.interface)} as interface, {text(file.name)} as file_name, * exclude (ambiguous) from faults
+    """)
+    part.malformed, part.ambiguous = db.execute("select count(*), count(*) filter (ambiguous) > 0 from faults").fetchall()[0]
+    # The first of each kind, so that one round trip shows them all.
+    examples = db.execute("""
+        select line, detail from faults
+        order by row_number() over (partition by regexp_replace(detail, ' ''.*'' ', '') order by line), line limit 10
+    """).fetchall()
+    part.examples = tuple(f"{file.name} line {line}: {detail}" for line, detail in sorted(examples))
+    numbered.unlink()

@@ -1,0 +1,56 @@
+"""The home folder: where everything lives, and the lock that allows one batch at a time."""
+
+import fcntl
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from dayclose.errors import Busy
+from dayclose.settings import Settings
+
+
+class Home:
+    def __init__(self, root: Path, settings: Settings | None = None) -> None:
+        self.root = root.resolve()
+        self.settings = settings or Settings.read(self.root / "dayclose.toml")
+        self.published = self.root / "retail.duckdb"
+        self.archive = self.root / "archive"
+        self.undo = self.root / "undo"
+        self.logs = self.root / "logs"
+        self.work = self.root / "work"
+        # dbt names a database after its file, so the working copy has the published one's name.
+        self.working = self.work / "retail.duckdb"
+        self.stage = self.work / "stage.duckdb"
+        self.parquet = self.work / "stage"
+        self.pending = self.work / "pending"
+        self.dbt_target = self.work / "target"
+
+    def side(self, root: Path) -> "Home":
+        """A scratch home under the same settings, for work that must not touch this one."""
+        return Home(root, self.settings)
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        """Held for a whole command. The system lets go of it when the process dies."""
+        self.work.mkdir(parents=True, exist_ok=True)
+        with (self.root / "batch.lock").open("a") as file:
+            try:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise Busy from None
+            yield
+
+
+@contextmanager
+def environment(**values: str) -> Iterator[None]:
+    before = {key: os.environ.get(key) for key in values}
+    os.environ.update(values)
+    try:
+        yield
+    finally:
+        for key, value in before.items():
+            if value is None:
+                del os.environ[key]
+            else:
+                os.environ[key] = value

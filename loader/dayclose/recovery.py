@@ -1,0 +1,132 @@
+"""Taking things back and putting them right: undo, replay, skip-to and rebuild."""
+
+from dataclasses import asdict, replace
+from datetime import date, timedelta
+from pathlib import Path
+
+from dayclose import console, copying, disk, nights
+from dayclose.archive import Request
+from dayclose.batch import Batches
+from dayclose.errors import Refusal
+from dayclose.files.delivery import by_night
+from dayclose.files.package import Package
+
+
+def undo(batches: Batches) -> None:
+    batches.require_warehouse()
+    home, last = batches.home, batches.published
+    restore_point = home.undo / f"{last.restore_point}.duckdb"
+    if last.restore_point and not restore_point.exists():
+        raise Refusal(
+            f"Only the last night can be undone, and the warehouse is already back at {last.business_dt}. "
+            "To correct an earlier night, run `dayclose replay --from DATE PACKAGE`."
+        )
+    copying.discard(home.working)
+    if last.restore_point:
+        disk.move(restore_point, home.published)
+    else:
+        batches.archive.set_head(0)
+        home.published.unlink()
+    batches.adopt_published()
+    disk.remove(home.pending)
+    batches.reset()
+    now = batches.published.business_dt
+    console.say(f"Took back {last.business_dt}. " + (f"The warehouse is at {now}." if now else "The home is empty."))
+
+
+def skip_to(batches: Batches, day: date) -> None:
+    batches.require_warehouse()
+    today = batches.published.business_dt
+    if today and day < today:
+        raise Refusal(f"The warehouse is at {today}, and skip-to only moves forward. To go back, use `dayclose undo`.")
+    if day != today:
+        nights.run_without_files(batches, Request("skip", day))
+    console.say(f"The warehouse is at {day}, and needs {batches.published.next_dt} next.")
+
+
+def amendment(batches: Batches) -> Request:
+    """A batch on the warehouse's own date."""
+    batches.require_warehouse()
+    assert batches.published.business_dt
+    return Request("amendment", batches.published.business_dt)
+
+
+def rebuild(batches: Batches, tables: list[str]) -> None:
+    request = amendment(batches)
+    derived = {node.alias: node.name for node in batches.dbt.derived_tables()}
+    exports = {node.alias for node in batches.dbt.nightly_nodes() if node.config.incremental_strategy == "export"}
+    names = [table.lower().rpartition(".")[2] for table in tables]
+    if unknown := [name for name in names if name not in derived and name not in exports]:
+        raise Refusal(
+            f"{', '.join(unknown)} cannot be rebuilt from the base facts. These can: {', '.join(sorted(derived))}. "
+            "Naming an export gives a full run. For anything else there is `dayclose replay`."
+        )
+    request.rebuild = [derived[name] for name in names if name in derived]
+    # What consumers hold may have come from the table that was wrong.
+    request.full_exports = True
+    nights.run_without_files(batches, request)
+
+
+def replay(batches: Batches, start: date | None, paths: list[Path], force: bool) -> None:
+    """Build the warehouse again in a side home, from the archive and the corrected packages, then swap it in."""
+    home, archive = batches.home, batches.archive
+    if not archive.head:
+        raise Refusal(f"{home.archive} holds no night to replay.")
+    steps = plan(batches, start, paths, force)
+    side = home.side(disk.empty_folder(home.root / "replay"))
+    side.logs, side.dbt_target = home.logs, home.dbt_target
+    try:
+        with side.lock():
+            again = Batches(side, batches.project)
+            again.archive.highest = archive.highest  # Run ids only grow.
+            for number, (request, packages) in enumerate(steps, 1):
+                request = replace(request, rebuild=[], full_exports=request.full_exports or number == len(steps))
+                if request.kind != "night":
+                    nights.run_without_files(again, request)
+                elif staged := nights.stage_night(again, request, packages):
+                    again.build_and_publish(staged)
+        copying.discard(home.working)
+        for request in again.archive.history():
+            archive.add(again.archive.folder(request.batch_id), request.batch_id)
+        home.undo.mkdir(exist_ok=True)
+        for path in side.undo.iterdir():
+            disk.move(path, home.undo / path.name)
+        disk.move(side.published, home.published)
+        batches.adopt_published()
+        disk.move(side.working, home.working)
+        batches.reset()
+    except Refusal as refusal:
+        raise Refusal(f"{refusal}\nThe replay stopped, and the warehouse is as it was.") from refusal
+    finally:
+        disk.remove(side.root)
+    console.say(f"Replayed {len(steps)} batches. The warehouse is at {batches.published.business_dt}.")
+
+
+def plan(batches: Batches, start: date | None, paths: list[Path], force: bool) -> list[tuple[Request, list[Package]]]:
+    history = batches.archive.history()
+    packages = [Package(path) for path in paths]
+    undated = all(not package.business_dt for package in packages)
+    corrected = {day: group for day, group in by_night(packages, start if undated else None).items() if day}
+    last = history[-1].business_dt
+    for day in [*corrected, *filter(None, [start])]:
+        if not (start or day) <= day <= last:
+            raise Refusal(f"{day} is outside the replay, which goes from {start or 'the start'} to {last}.")
+    if len(corrected) < bool(packages):
+        raise Refusal("The packages have no business date. Give it as --from.")
+
+    steps: list[tuple[Request, list[Package]]] = []
+    for request in history:
+        day = request.business_dt
+        archived = request.packages_in(batches.archive.folder(request.batch_id))
+        # A package for a date that was skipped goes in before the skip.
+        for missed in [missed for missed in corrected if missed < day or (missed == day and request.kind == "skip")]:
+            if steps and (missed - steps[-1][0].business_dt).days > 1:
+                steps.append((Request("skip", missed - timedelta(days=1), settings=request.settings), []))
+            steps.append((Request("night", missed, forced=force, settings=request.settings), corrected.pop(missed)))
+        if request.kind == "night" and day in corrected:
+            group = corrected.pop(day)
+            archived = archived + group if group[0].is_reprocess else group
+            request = replace(request, forced=force, settings=asdict(batches.home.settings))
+        if not (request.kind == "skip" and steps and steps[-1][0].business_dt == day):
+            steps.append((replace(request, forced=request.forced or force), archived))
+    return steps

@@ -1,0 +1,96 @@
+"""The warehouse's own records: its format, its batches and the files that they read."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+
+from dayclose.errors import Refusal
+from dayclose.home import Home
+from dayclose.sql import Connection, connect, records, scalar
+
+FORMAT_VERSION = 1
+GATE = "w_rtl_curr_mcal_g"
+BY_BATCH = ("ops.batches", "ops.files", "ops.contexts", "ops.c_load_dates")
+SCHEMA = f"""
+    create schema ops;
+    create table ops.format as select {FORMAT_VERSION} as version;
+    create table ops.batches (
+        batch_id integer, kind varchar, business_dt date, previous_batch_id integer, previous_dt date,
+        prime_currency varchar, forced boolean, placeholders boolean, full_exports boolean, export_nights integer,
+        digests varchar
+    );
+    create table ops.files (
+        batch_id integer, interface varchar, file_name varchar, mode varchar, rows_read bigint, rows_malformed bigint,
+        sent_columns varchar, filled_columns varchar
+    );
+    create table ops.contexts (batch_id integer, file_name varchar, content varchar);
+    create table ops.c_load_dates (
+        table_name varchar, batch_id integer, business_dt date, status varchar, row_count bigint,
+        finished_at timestamp, seconds double
+    );
+"""
+
+
+def check_format(version: int, what: object) -> None:
+    if version > FORMAT_VERSION:
+        raise Refusal(
+            f"{what} has format version {version}, and this dayclose knows only {FORMAT_VERSION}. "
+            "Nothing was changed. Upgrade dayclose."
+        )
+
+
+def require_published(home: Home) -> None:
+    if not home.published.exists():
+        raise Refusal(f"{home.root} has no published night yet. Run `dayclose run PACKAGE`, or give --home.")
+
+
+@contextmanager
+def read_published(home: Home) -> Iterator[Connection]:
+    require_published(home)
+    with connect(home.published, read_only=True) as db:
+        check_format(scalar(db, "select version from ops.format"), home.published)
+        yield db
+
+
+@dataclass
+class Published:
+    """What a new batch needs to know of the published warehouse. All empty before the first night."""
+
+    batch_id: int = 0
+    business_dt: date | None = None
+    currency: str | None = None
+    # The batch before the last night, which is where an undo leads.
+    restore_point: int = 0
+    digests: dict[date, list[str]] = field(default_factory=dict)
+    contexts: dict[str, str] = field(default_factory=dict)
+    # For each interface ever sent, the columns with values in its last whole file.
+    last_filled: dict[str, set[str]] = field(default_factory=dict)
+
+    @property
+    def next_dt(self) -> date | None:
+        return self.business_dt and self.business_dt + timedelta(days=1)
+
+    @classmethod
+    def read(cls, home: Home) -> "Published":
+        if not home.published.exists():
+            return cls()
+        with read_published(home) as db:
+            return cls.of(db)
+
+    @classmethod
+    def of(cls, db: Connection) -> "Published":
+        state = cls()
+        for batch in records(db, "select * from ops.batches order by batch_id"):
+            state.batch_id, state.business_dt = batch["batch_id"], batch["business_dt"]
+            state.currency = batch["prime_currency"]
+            if batch["kind"] != "amendment":
+                state.restore_point = batch["previous_batch_id"] or 0
+            if batch["kind"] == "night":
+                state.digests[batch["business_dt"]] = batch["digests"].split()
+        state.contexts = dict(db.execute("select file_name, content from ops.contexts order by batch_id").fetchall())
+        for interface, columns in db.execute("""
+            select interface, string_agg(filled_columns, ',') from ops.files group by interface, batch_id
+            order by coalesce(bool_or(mode = 'FULL'), false), batch_id""").fetchall():
+            state.last_filled[interface] = set(columns.split(","))
+        return state

@@ -1,0 +1,46 @@
+{# each('a.# = b.#', ['x', 'y'], ' and ') gives `a.x = b.x and a.y = b.y`. #}
+{% macro each(template, columns, separator=', ') -%}
+    {% for column in columns %}{{ template.replace('#', column) }}{{ separator if not loop.last }}{% endfor %}
+{%- endmacro %}
+
+{# The declaration of an interface in models/staging, with its columns sorted into their roles. #}
+{% macro declared(subject) %}
+    {% set found = {
+        'interface': subject | upper, 'types': {}, 'columns': [], 'key': [], 'required': [], 'codes': {}, 'levels': [],
+        'attributes': [], 'local_measures': [], 'quantities': [], 'amounts': [], 'measures': [],
+    } %}
+    {% if not execute %}{{ return(found) }}{% endif %}
+    {% set known = remembered() %}
+    {% if subject in known %}{{ return(known[subject]) }}{% endif %}
+
+    {% for table in graph.sources.values() if table.config.meta.interface == subject | upper and not table.name.endswith('_dat') %}
+        {% do found.update(table.config.meta, table=table.relation_name) %}
+        {% for name, column in table.columns.items() %}
+            {% do found.types.update({name: column.data_type}) %}
+            {% do found.columns.append(name) %}
+            {% if name.endswith(('_qty', '_amt_lcl')) %}
+                {% do found.local_measures.append(name) %}
+                {% do found.measures.append(name.removesuffix('_lcl')) %}
+                {% do (found.quantities if name.endswith('_qty') else found.amounts).append(name.removesuffix('_lcl')) %}
+            {% elif name not in ('item', 'org_num', 'day_dt', 'doc_curr_code', 'loc_curr_code') %}
+                {% do found.attributes.append(name) %}
+            {% endif %}
+        {% endfor %}
+    {% else %}
+        {{ exceptions.raise_compiler_error('No source in models/staging declares the interface ' ~ subject | upper) }}
+    {% endfor %}
+    {{ return(known.setdefault(subject, found)) }}
+{% endmacro %}
+
+{# The subject's measures in the primary currency. #}
+{% macro measures(subject, template='#') -%}
+    {{ each(template, declared(subject).measures) }}
+{%- endmacro %}
+
+{% macro sum_measures(subject, template='#') -%}
+    {{ measures(subject, 'cast(sum(' ~ template ~ ') as decimal(18, 4)) as #') }}
+{%- endmacro %}
+
+{# The first and last day of time, for versions and ranges that have no start or no end. #}
+{% macro dawn() %}date '1900-01-01'{% endmacro %}
+{% macro dusk() %}date '2100-01-01'{% endmacro %}

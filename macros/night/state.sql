@@ -1,0 +1,86 @@
+{# A dictionary that lasts for one dbt command, so that the nodes share one read of the batch and the ledger. #}
+{% macro remembered() %}
+    {{ return(graph.setdefault('dayclose ' ~ invocation_id, {})) }}
+{% endmacro %}
+
+{# The batch in hand: the newest row of ops.batches. Dates come as SQL literals. #}
+{% macro tonight() %}
+    {% if not execute %}{{ return({'files': {}, 'ledger': {}}) }}{% endif %}
+    {% set known = remembered() %}
+    {% if 'tonight' in known %}{{ return(known.tonight) }}{% endif %}
+
+    {% set batch = run_query('select * from ops.batches order by batch_id desc limit 1').rows | first %}
+    {% if not batch %}
+        {{ exceptions.raise_compiler_error('No night is staged. Run `dayclose load PACKAGE` first.') }}
+    {% endif %}
+    {% set day, one_day = batch.business_dt, modules.datetime.timedelta(days=1) %}
+    {% set night = {
+        'batch_id': batch.batch_id | int,
+        'previous_batch_id': (batch.previous_batch_id or 0) | int,
+        'kind': batch.kind,
+        'forced': batch.forced,
+        'placeholders': batch.placeholders,
+        'full_exports': batch.full_exports,
+        'export_nights': batch.export_nights | int,
+        'currency': "'" ~ batch.prime_currency | replace("'", "''") ~ "'",
+        'date': "date '" ~ day ~ "'",
+        'yesterday': "date '" ~ (day - one_day) ~ "'",
+        'previous_date': "date '" ~ (batch.previous_dt or day - one_day) ~ "'",
+        'first_new_date': "date '" ~ [(batch.previous_dt or day) + one_day, day] | min ~ "'",
+        'files': {},
+        'ledger': {},
+    } %}
+    {% for file in run_query('select interface, mode, sent_columns from ops.files where batch_id = ' ~ night.batch_id) %}
+        {% set sent = night.files.setdefault(file.interface, {'columns': []}) %}
+        {% do sent.update({'mode': file.mode} if file.mode else {}) %}
+        {% do sent.columns.extend(file.sent_columns.split(',')) %}
+    {% endfor %}
+    {% for name, batch_id in run_query("select table_name, max(batch_id) from ops.c_load_dates where status = 'done' group by 1") %}
+        {% do night.ledger.update({name: batch_id | int}) %}
+    {% endfor %}
+    {{ return(known.setdefault('tonight', night)) }}
+{% endmacro %}
+
+{# How tonight's file of a subject is to be read: FULL, DELTA, REPLACE, or none if it did not come. #}
+{% macro file_mode(subject) %}
+    {{ return(tonight().files.get(subject | upper, {}).get('mode')) }}
+{% endmacro %}
+
+{# A table as earlier batches left it, or none before its first build. A ref() here would make a cycle. #}
+{% macro stored(name, schema='dw') %}
+    {{ return(adapter.get_relation(target.database, schema, name) if execute else none) }}
+{% endmacro %}
+
+{# A derived table takes tonight's changes only if it holds the batch before. Any other is built from the base facts. #}
+{% macro rebuilding() %}
+    {% if not execute %}{{ return(false) }}{% endif %}
+    {% if not stored(this.identifier, this.schema) %}{{ return(true) }}{% endif %}
+    {% if config.get('full_refresh') == false %}{{ return(false) }}{% endif %}
+    {% set night = tonight() %}
+    {{ return(should_full_refresh() or night.ledger.get(this.identifier) not in (night.previous_batch_id, night.batch_id)) }}
+{% endmacro %}
+
+{# What this table has yet to take in: tonight's rows of `changes`, or all of history when it is being rebuilt. #}
+{% macro unapplied(changes, history=none) -%}
+    {%- if rebuilding() -%}
+        {{ history or changes }}
+    {%- elif history -%}
+        {{ changes }}
+    {%- else -%}
+        {{ tonights(changes) }}
+    {%- endif -%}
+{%- endmacro %}
+
+{% macro tonights(relation) -%}
+    (select * from {{ relation }} where batch_id = {{ tonight().batch_id }})
+{%- endmacro %}
+
+{# The first day that a table of positions writes again tonight. #}
+{% macro restate_from() -%}
+    {{ dawn() if rebuilding() else tonight().first_new_date }}
+{%- endmacro %}
+
+{# False after an undo, which keeps the warehouse's last night but not that night's staged files. #}
+{% macro is_staged() %}
+    {{ return(execute and adapter.get_relation('stage', 'si', 'problems') is not none) }}
+{% endmacro %}

@@ -1,0 +1,82 @@
+{# The last batch whose changes an export has sent, from c_source_cdc. Zero asks for a full run. #}
+{% macro exported_up_to(name) %}
+    {% set tracking = stored('c_source_cdc', 'ops') %}
+    {% if not tracking or tonight().full_exports %}{{ return(0) }}{% endif %}
+    {% set known = remembered() %}
+    {% if 'exported' not in known %}
+        {% set marks = {} %}
+        {% for row in run_query('select * from ' ~ tracking) %}
+            {% set sent_tonight = row.last_batch_id == tonight().batch_id %}
+            {% do marks.update({row.intf_name | lower: (row.after_batch_id if sent_tonight else row.last_batch_id) | int}) %}
+        {% endfor %}
+        {% do known.setdefault('exported', marks) %}
+    {% endif %}
+    {{ return(known.exported.get(name, 0)) }}
+{% endmacro %}
+
+{# The item, location and week of each total to send again: those that changed, and all of a member that came back. #}
+{% macro changed_weeks(fact, weekly, since) -%}
+    (
+        select items.scd1_wid as item_wid, locations.scd1_wid as location_wid, changed.wk_end_dt
+        from (
+            select fact.prod_wid, fact.org_wid, days.wk_end_dt
+            from {{ fact }} as fact
+            inner join {{ ref('w_mcal_day_d') }} as days on fact.day_dt = days.day_dt
+            where fact.batch_id > {{ since }}
+            union all
+            select prod_wid, org_wid, wk_end_dt from {{ weekly }}
+            where prod_wid in (select row_wid from {{ ref('w_product_d') }} where returned_batch_id > {{ since }})
+            union all
+            select prod_wid, org_wid, wk_end_dt from {{ weekly }}
+            where org_wid in (select row_wid from {{ ref('w_int_org_d') }} where returned_batch_id > {{ since }})
+        ) as changed
+        inner join {{ ref('w_product_d') }} as items on changed.prod_wid = items.row_wid
+        inner join {{ ref('w_int_org_d') }} as locations on changed.org_wid = locations.row_wid
+    )
+{%- endmacro %}
+
+{# The rows of an item/location/week aggregate that tonight's run of an export sums, under the members' own keys. #}
+{% macro weeks_to_export(name, fact, weekly) -%}
+    {%- set since = exported_up_to(name) -%}
+    {%- set changed = changed_weeks(fact, weekly, since) -%}
+    (
+        select weekly.*, items.scd1_wid as item_wid, locations.scd1_wid as location_wid
+        from {{ weekly }} as weekly
+        inner join {{ ref('w_product_d') }} as items on weekly.prod_wid = items.row_wid and items.delete_flg = 'N'
+        inner join {{ ref('w_int_org_d') }} as locations on weekly.org_wid = locations.row_wid and locations.delete_flg = 'N'
+        {% if since %}
+            where exists (
+                select 1 from {{ changed }} as changed
+                where changed.item_wid = items.scd1_wid
+                    and changed.location_wid = locations.scd1_wid
+                    and changed.wk_end_dt = weekly.wk_end_dt
+            )
+        {% endif %}
+    )
+{%- endmacro %}
+
+{# Whether any file has ever had a value in this column. #}
+{% macro ever_sent(subject, column) -%}
+    exists (
+        select 1 from {{ source('ops', 'files') }}
+        where interface = '{{ subject | upper }}' and strpos(',' || filled_columns || ',', ',{{ column }},') > 0
+    )
+{%- endmacro %}
+
+{# Kept are the latest full run, the latest week end's, and the incremental runs of the last `export_nights`. #}
+{% macro expire_runs(relation) %}
+    {% set night, status = tonight(), stored('rap_intf_run_status', 'rdx') %}
+    {% set incremental = config.get('meta', {}).get('incremental') and exported_up_to(relation.identifier) %}
+    {% set runs = 'from ' ~ status ~ " where intf_name = '" ~ relation.identifier | upper ~ "'" %}
+    {% set week_ends = 'select wk_end_dt from ' ~ stored('w_mcal_day_d') %}
+    delete from {{ relation }}
+    where run_id not in (
+        select coalesce(max(run_id), 0) {{ runs }} and business_dt in ({{ week_ends }}) and {{ night.date }} not in ({{ week_ends }})
+        {% if incremental %}
+            union all
+            select coalesce(max(run_id), 0) {{ runs }} and load_type = 'full'
+        {% endif %}
+        union all
+        select run_id {{ runs }} and load_type = 'incremental' and date_diff('day', business_dt, {{ night.date }}) < {{ night.export_nights }}
+    )
+{% endmacro %}

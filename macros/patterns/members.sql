@@ -1,0 +1,109 @@
+{# Every member ever seen, as tonight leaves it. One that is missing from the file keeps its last parent. #}
+{% macro known_members(subject, sent, nodes, before) %}
+    {% set file, night, mode = declared(subject), tonight(), file_mode(subject) %}
+    {% set key, attributes = file.key | first, member_attributes(subject) %}
+    {% set parent = file.levels | first | default({}) %}
+    {% set malformed = source('loader', 'malformed') %}
+    {% set kept = adapter.get_column_schema_from_query('select * from ' ~ before) | map(attribute='name') | list if before else [] %}
+
+    with sent as (
+        {# Two different rows for a key refuse the night. Taking one lets the other checks go on. #}
+        select * from (
+            select *, row_number() over (partition by {{ key }} order by parent_id) as choice from {{ sent }}
+        ) as ranked
+        where choice = 1
+    ),
+
+    before as (
+        {% if before %}
+            select
+                {{ key }},
+                {% for name in attributes %}{{ name if name in kept else 'null as ' ~ name }}, {% endfor %}
+                {{ parent.id }} as parent_id, delete_flg, placeholder_flg, returned_batch_id
+            from {{ before }}
+            where current_flg = 'Y' and row_wid <> -1
+        {% else %}
+            select *, 'N' as placeholder_flg, 0 as returned_batch_id from sent where false
+        {% endif %}
+    ),
+
+    unread as (
+        select {{ key }} from {{ malformed }} where interface = '{{ file.interface }}'
+    ),
+
+    {# A row that deletes a known member says nothing else about it. #}
+    {% set as_before = "old." ~ key ~ " is not null and coalesce(new.delete_flg, 'Y') = 'Y'" %}
+    merged as (
+        select
+            coalesce(new.{{ key }}, old.{{ key }}) as {{ key }},
+            {% for name in attributes + ['parent_id'] %}
+                {% if mode == 'DELTA' and name in attributes and name not in night.files[file.interface].columns %}
+                    case when old.{{ key }} is not null then old.{{ name }} else new.{{ name }} end as {{ name }},
+                {% else %}
+                    case when {{ as_before }} then old.{{ name }} else new.{{ name }} end as {{ name }},
+                {% endif %}
+            {% endfor %}
+            case
+                when new.{{ key }} is not null then new.delete_flg
+                {% if mode == 'FULL' %}
+                    {# An unreadable row is no deletion. If its key is unreadable too, it could be anyone's. #}
+                    when old.placeholder_flg = 'N'
+                        and exists (select 1 from sent)
+                        and old.{{ key }} not in (select {{ key }} from unread) then 'Y'
+                {% endif %}
+                else old.delete_flg
+            end as delete_flg,
+            case when new.{{ key }} is null then old.placeholder_flg else 'N' end as placeholder_flg,
+            case
+                when old.delete_flg = 'Y' and new.delete_flg = 'N' then {{ night.batch_id }}
+                else coalesce(old.returned_batch_id, 0)
+            end as returned_batch_id
+        from sent as new
+        full outer join before as old on new.{{ key }} = old.{{ key }}
+    ),
+
+    admitted as (
+        {{ placeholders(key) }}
+    ),
+
+    members as (
+        select * from merged
+        union all
+        select
+            {{ key }},
+            {% for name in attributes %}
+                {% if name == 'curr_code' %}
+                    {# Never a guess: where locations differ in currency, the rows wait for theirs. #}
+                    coalesce(max(currency), (select min(curr_code) from merged having count(distinct curr_code) = 1)),
+                {% else %}
+                    {{ "'Unassigned'" if name in ('item_desc', 'org_desc') else 'null' }},
+                {% endif %}
+            {% endfor %}
+            'Unassigned', 'N', 'Y', 0
+        from admitted
+        where {{ key }} not in (select {{ key }} from merged)
+        group by {{ key }}
+    )
+
+    select
+        {{ each('members.#', file.key + attributes) }},
+        members.delete_flg,
+        members.placeholder_flg,
+        members.returned_batch_id,
+        {{ each("coalesce(nodes.#, 'Unassigned') as #", level_columns(subject, ['id'])) }}
+    from members
+    left join {{ nodes }} as nodes on members.parent_id = nodes.node_id and nodes.level_name = '{{ parent.name | upper }}'
+{% endmacro %}
+
+{# The ids that the operator admits, and under the `placeholders` setting every id that a fact names. #}
+{% macro placeholders(key) %}
+    select member as {{ key }}, currency from {{ source('loader', 'placeholders') }} where key_column = '{{ key }}'
+    {% for subject in var('facts') %}
+        {% if tonight().placeholders %}
+            union select {{ key }}, null from {{ declared(subject).table }}
+        {% endif %}
+    {% endfor %}
+    {% if tonight().placeholders and stored('rejects', 'ops') %}
+        union select {{ key }}, null from {{ stored('rejects', 'ops') }} where state = 'held'
+    {% endif %}
+{% endmacro %}

@@ -1,0 +1,115 @@
+{# What transactions and positions share on their way in. Screening works on codes, before the gate. #}
+
+{# A fact file as its staging table: an empty measure is zero. #}
+{% macro stage_fact(subject, staged) %}
+    {% set file = declared(subject) %}
+    select
+        row_id, file_name, row_no
+        {% for name in file.columns %}
+            , {{ 'coalesce(' ~ name ~ ', 0) as ' if name in file.local_measures }}{{ name }}
+        {% endfor %}
+    from {{ staged }}
+{% endmacro %}
+
+{# Rows that earlier nights set aside, typed again, in the shape of tonight's. #}
+{% macro earlier_rejects(subject, staged, condition) -%}
+    {%- set file, rejects = declared(subject), stored('rejects', 'ops') -%}
+    (
+        {% if rejects %}
+            select
+                reject_id, business_dt, cast(null as bigint) as row_id, file as file_name, row_no
+                {% for name, type in file.types.items() %}
+                    {% set value = 'cast(' ~ from_record('record', name) ~ ' as ' ~ type ~ ')' %}
+                    , {{ 'coalesce(' ~ value ~ ', 0)' if name in file.local_measures else value }} as {{ name }}
+                {% endfor %}
+            from {{ rejects }}
+            where interface = '{{ file.interface }}' and reason <> 'malformed' and ({{ condition }})
+        {% else %}
+            select * from {{ as_arrivals(staged) }} as arrivals where false
+        {% endif %}
+    )
+{%- endmacro %}
+
+{% macro as_arrivals(staged) -%}
+    (select cast(null as varchar) as reject_id, {{ tonight().date }} as business_dt, * from {{ staged }} as staged)
+{%- endmacro %}
+
+{# Held rows try again each night. So does a duplicate that the operator releases. #}
+{% macro waiting_rows(subject, staged) -%}
+    {%- set decided = 'select reject_id from ' ~ source('loader', 'decisions') ~ ' where action = ' -%}
+    {{ earlier_rejects(
+        subject, staged,
+        "(state = 'held' or reject_id in (" ~ decided ~ "'release')) and reject_id not in (" ~ decided ~ "'discard')"
+    ) }}
+{%- endmacro %}
+
+{# The rows with a `hold_reason`, which is null if they can load. `rate_date` is the day on which they need a rate. #}
+{% macro with_hold_reason(rows, rate_date) -%}
+    (
+        select
+            candidate.*,
+            case
+                when items.item is null then 'unknown_item'
+                when locations.org_num is null then 'unknown_location'
+                when days.day_dt is null then 'off_calendar'
+                when candidate.day_dt > {{ tonight().date }} then 'future_date'
+                when rates.currency is null then 'no_rate'
+            end as hold_reason
+        from {{ rows }} as candidate
+        left join {{ ref('known_items') }} as items on candidate.item = items.item
+        left join {{ ref('known_locations') }} as locations on candidate.org_num = locations.org_num
+        left join {{ ref('known_days') }} as days on candidate.day_dt = days.day_dt
+        left join {{ ref('daily_rates') }} as rates
+            on {{ rate_date }} = rates.day_dt and coalesce(candidate.doc_curr_code, locations.curr_code) = rates.currency
+    )
+{%- endmacro %}
+
+{# What loads tonight: the staged rows that screening passed over, and the held rows that it let go. #}
+{% macro accepted(subject, staged, screened) -%}
+    {%- set columns = each('#', declared(subject).columns) -%}
+    (
+        select {{ columns }} from {{ staged }} as staged
+        where not exists (select 1 from {{ screened }} as screened where screened.row_id = staged.row_id)
+        union all
+        select {{ columns }} from {{ screened }} where state = 'loaded'
+    )
+{%- endmacro %}
+
+{# The rows under the versions of `on_date`, with their amounts in both currencies. #}
+{% macro keyed_and_valued(subject, rows, on_date) -%}
+    {%- set file = declared(subject) -%}
+    (
+        select
+            items.row_wid as prod_wid,
+            locations.row_wid as org_wid,
+            fact.day_dt,
+            {% for name in file.attributes + file.local_measures %}fact.{{ name }}, {% endfor %}
+            {% for name in file.amounts %}{{ converted('fact.' ~ name ~ '_lcl') }} as {{ name }}, {% endfor %}
+            rates.currency as doc_curr_code
+        from {{ rows }} as fact
+        inner join {{ ref('w_product_d') }} as items
+            on fact.item = items.item and {{ on_date }} between items.effective_from_dt and items.effective_to_dt
+        inner join {{ ref('w_int_org_d') }} as locations
+            on fact.org_num = locations.org_num and {{ on_date }} between locations.effective_from_dt and locations.effective_to_dt
+        inner join {{ ref('daily_rates') }} as rates
+            on {{ on_date }} = rates.day_dt and coalesce(fact.doc_curr_code, locations.curr_code) = rates.currency
+    )
+{%- endmacro %}
+
+{# The cast rounds half away from zero. Wide decimals are slow, so they are kept for the rows that need them. #}
+{% macro converted(amount) -%}
+    case when rates.is_primary or {{ amount }} = 0 then {{ amount }} else cast({{ amount }} * rates.rate as decimal(18, 4)) end
+{%- endmacro %}
+
+{# Screened rows as ops.rejects keeps them. The first quantity and amount stand for the row in summaries. #}
+{% macro as_rejects(subject, screened) %}
+    {% set file = declared(subject) %}
+    select
+        reject_id, '{{ file.interface }}' as interface, state, reason, cast(null as varchar) as detail,
+        file_name as file, row_no, cast(null as bigint) as line, business_dt, item, org_num, day_dt,
+        {{ file.quantities | first | default('null') }} as quantity,
+        {{ file.amounts | first }}_lcl as amount,
+        doc_curr_code,
+        {{ to_record(file.columns) }} as record
+    from {{ screened }}
+{% endmacro %}

@@ -1,0 +1,152 @@
+{# The exceptions among transactions: tonight's rows that do not load, and the fate of each row that was waiting. #}
+{% macro screen_transactions(subject, staged, fact) %}
+    {% set file = declared(subject) %}
+    {% set replacing = file_mode(subject) == 'REPLACE' %}
+    {% set columns = ['reject_id', 'business_dt', 'row_id', 'file_name', 'row_no'] + file.columns %}
+
+    with resent as (
+        {% if fact and not replacing %}
+            {{ resent_rows(subject, staged, fact) }}
+        {% else %}
+            select row_id from {{ staged }} where false
+        {% endif %}
+    ),
+
+    held as (
+        select row_id, hold_reason
+        from {{ with_hold_reason(staged, 'candidate.day_dt') }} as arrivals
+        where hold_reason is not null
+    ),
+
+    set_aside as (
+        select row_id, 'duplicate' as state, 'resend' as reason from resent
+        union all
+        select row_id, 'held', hold_reason from held where row_id not in (select row_id from resent)
+    ),
+
+    waiting as (
+        select
+            *,
+            {% if replacing %}
+                exists (select 1 from {{ staged }} as new where new.org_num = old.org_num and new.day_dt = old.day_dt)
+            {% else %}
+                false
+            {% endif %} as is_replaced
+        from {{ with_hold_reason(waiting_rows(subject, staged), 'candidate.day_dt') }} as old
+    )
+
+    select {{ each('arrivals.#', columns) }}, set_aside.state, set_aside.reason
+    from {{ as_arrivals(staged) }} as arrivals
+    inner join set_aside on arrivals.row_id = set_aside.row_id
+    union all
+    select
+        {{ each('#', columns) }},
+        case when is_replaced then 'superseded' when hold_reason is null then 'loaded' else 'held' end,
+        case when is_replaced then 'replaced' else hold_reason end
+    from waiting
+{% endmacro %}
+
+{# Tonight's rows that equal, in every column, one that an earlier night brought. #}
+{% macro resent_rows(subject, staged, fact) %}
+    {% set file = declared(subject) %}
+    {% set kept = adapter.get_column_schema_from_query('select * from ' ~ fact) | map(attribute='name') | list %}
+    with late as (
+        select *, {{ stable_hash(file.document) }} as document_hash
+        from {{ staged }}
+        where day_dt <= {{ tonight().previous_date }}
+    ),
+
+    {# Reading one narrow column first spares most nights from reading the wide ones. #}
+    seen as (
+        select distinct document_hash from {{ fact }}
+        where day_dt in (select day_dt from late) and document_hash in (select document_hash from late)
+    ),
+
+    suspects as (
+        select * from late where document_hash in (select document_hash from seen)
+    ),
+
+    loaded as (
+        select * from {{ fact }}
+        where day_dt in (select day_dt from suspects) and document_hash in (select document_hash from seen) and reversal_flg = 'N'
+    )
+
+    select new.row_id
+    from suspects as new
+    inner join loaded as old
+        on new.day_dt = old.day_dt
+        and {{ each('new.# is not distinct from old.#', (file.attributes + file.local_measures) | select('in', kept) | list, ' and ') }}
+    inner join {{ stored('w_product_d') }} as items on old.prod_wid = items.row_wid and new.item = items.item
+    inner join {{ stored('w_int_org_d') }} as locations on old.org_wid = locations.row_wid and new.org_num = locations.org_num
+    where coalesce(new.doc_curr_code, locations.curr_code, old.doc_curr_code) = old.doc_curr_code
+    union
+    select new.row_id
+    from {{ staged }} as new
+    inner join {{ earlier_rejects(subject, staged, "state in ('held', 'discarded')") }} as old
+        on {{ each('new.# is not distinct from old.#', file.columns | reject('eq', 'loc_curr_code') | list, ' and ') }}
+{% endmacro %}
+
+{# Tonight's rows for a transaction fact. #}
+{% macro post_transactions(subject, staged, screened) %}
+    {% set file = declared(subject) %}
+    {% set labels = ['prod_wid', 'org_wid', 'day_dt', 'doc_curr_code'] + file.attributes %}
+    {% set numbers = file.local_measures + file.amounts %}
+
+    with incoming as (
+        select * from {{ keyed_and_valued(subject, accepted(subject, staged, screened), 'fact.day_dt') }} as valued
+    ),
+
+    {% if file_mode(subject) == 'REPLACE' and not rebuilding() %}
+        {# Lines are matched copy for copy. What the file no longer has is reversed, and what is new is posted. #}
+        {% set line = each('#', labels + numbers) %}
+        both_sides as (
+            select {{ line }}, 'new' as side from incoming
+            union all
+            select
+                {{ each('#', labels) }},
+                {{ each("case when reversal_flg = 'Y' then -# else # end", numbers) }},
+                case when reversal_flg = 'Y' then 'reversed' else 'old' end
+            from {{ replaced_rows(this, staged) }} as replaced
+        ),
+
+        counted as (
+            select
+                *,
+                row_number() over (partition by {{ line }}, side) as copy_no,
+                sum(case side when 'old' then -1 else 1 end) over (partition by {{ line }}) as copies_missing
+            from both_sides
+        ),
+
+        posted as (
+            select {{ line }}, 'N' as reversal_flg from counted where side = 'new' and copy_no <= copies_missing
+            union all
+            select {{ each('#', labels) }}, {{ each('-#', numbers) }}, 'Y' from counted where side = 'old' and copy_no <= -copies_missing
+        )
+    {% else %}
+        posted as (
+            select *, 'N' as reversal_flg from incoming
+        )
+    {% endif %}
+
+    select
+        {{ each('#', labels + numbers) }},
+        {{ tonight().currency }} as loc_curr_code,
+        {{ tonight().date }} as posted_dt,
+        reversal_flg,
+        {{ stable_hash(file.document) }} as document_hash
+    from posted
+{% endmacro %}
+
+{# What earlier batches loaded for the locations and days that tonight's file names. #}
+{% macro replaced_rows(fact, staged) -%}
+    (
+        select fact.*
+        from {{ fact }} as fact
+        inner join (
+            select distinct locations.row_wid, staged.day_dt
+            from {{ staged }} as staged
+            inner join {{ ref('w_int_org_d') }} as locations on staged.org_num = locations.org_num
+        ) as named on fact.org_wid = named.row_wid and fact.day_dt = named.day_dt
+        where fact.batch_id < {{ tonight().batch_id }}
+    )
+{%- endmacro %}

@@ -1,0 +1,70 @@
+{#
+    Writes a model at most once per batch, in the way that its `incremental_strategy` names, and enters it in the
+    ledger in the same transaction. That is what makes any rerun safe.
+#}
+{% materialization nightly, default %}
+    {% set strategy = config.get('incremental_strategy') %}
+    {% set night = tonight() %}
+    {% set relation = this.incorporate(type='view' if strategy == 'view' else 'table') %}
+    {% set scratch = this.database == 'stage' %}
+    {% set fresh = not scratch and rebuilding() %}
+
+    {# Scratch tables are worked out again until the gate has accepted them. #}
+    {% set done = night.ledger.get(this.identifier) == night.batch_id and night.ledger.get('w_rtl_curr_mcal_g') == night.batch_id %}
+    {% if sampling() or (done and not fresh and (scratch or strategy != 'view')) %}
+        {% do store_raw_result('main', message='UNCHANGED', code='UNCHANGED') %}
+        {{ return({'relations': []}) }}
+    {% endif %}
+
+    {% do require_inputs() %}
+    {% if fresh and config.get('full_refresh') == false and this.identifier in night.ledger and strategy != 'view' %}
+        {{ exceptions.raise_compiler_error(
+            this.identifier ~ ' was dropped, and cannot be derived again. Run `dayclose replay` to get it back from the archive.'
+        ) }}
+    {% endif %}
+    {% if pre_hooks %}{{ run_hooks(pre_hooks) }}{% endif %}
+
+    {% set stamp = 'run_id' if strategy == 'export' else 'batch_id' %}
+    {% if strategy == 'view' %}
+        {% set statements, rows = [write_view(relation, sql)], 'null' %}
+    {% elif strategy == 'table' %}
+        {% set statements, rows = [write_table(relation, sql)], '(select count(*) from ' ~ relation ~ ')' %}
+    {% else %}
+        {% set statements = write_incremental(strategy, relation, sql, fresh) %}
+        {% set rows = '(select count(*) from ' ~ relation ~ ' where ' ~ stamp ~ ' = ' ~ night.batch_id ~ ')' %}
+    {% endif %}
+
+    {% call statement('main', auto_begin=false) %}
+        {{ adapter.dispatch('write_and_record')(statements, rows, scratch) }}
+    {% endcall %}
+    {% do night.ledger.update({this.identifier: night.batch_id}) %}
+
+    {% if post_hooks %}
+        {{ run_hooks(post_hooks) }}
+        {% do adapter.commit() %}
+    {% endif %}
+    {{ return({'relations': [relation]}) }}
+{% endmaterialization %}
+
+{% macro duckdb__write_and_record(statements, rows, scratch) %}
+    {# A transaction writes to one database. A scratch table is only ever replaced, so it needs none. #}
+    {% if not scratch %}begin;{% endif %}
+    {% for text in statements %}
+        {{ text }};
+    {% endfor %}
+    {# current_timestamp stands still in a transaction, but a new uuid carries the clock. #}
+    {% set started = modules.datetime.datetime.now().timestamp() %}
+    {{ ledger_entry(this.identifier, 'done', rows, 'epoch(uuid_extract_timestamp(uuidv7())) - ' ~ started) }};
+    {% if not scratch %}commit;{% endif %}
+{% endmacro %}
+
+{% macro write_table(relation, sql) -%}
+    create or replace table {{ relation }} as
+    {{ sql }}
+{% endmacro %}
+
+{# The view names no database, so it works under whatever name a reader attaches the file. #}
+{% macro write_view(relation, sql) -%}
+    create or replace view {{ relation }} as
+    {{ sql | replace(adapter.quote(target.database) ~ '.', '') }}
+{% endmacro %}

@@ -1,0 +1,100 @@
+{#
+    The ways in which a table takes a night. Each gives a list of statements. Rows carry the batch that last wrote them.
+
+    append       new rows only
+    add          sums into the row with the same `unique_key`
+    upsert       replaces the row with the same `unique_key`
+    open_close   rows with sign -1 leave by `unique_key`, rows with sign 1 enter
+    export       a new run; runs past their time leave
+
+    With `meta={'restates': column}`, earlier rows from restate_from() on give way to tonight's.
+#}
+{% macro write_incremental(strategy, relation, sql, fresh) %}
+    {% set batch_id = tonight().batch_id %}
+    {% set model_rows = '(\n' ~ sql ~ '\n)' %}
+    {% set key = config.get('unique_key') %}
+    {% set key = [key] if key is string else key %}
+    {% if strategy in ('add', 'upsert', 'open_close') and not key %}
+        {{ exceptions.raise_compiler_error('The strategy ' ~ strategy ~ ' needs a unique_key') }}
+    {% endif %}
+
+    {% set types = column_types(sql) %}
+    {% if strategy == 'open_close' %}{% do types.pop('sign') %}{% endif %}
+    {% set columns = types | list %}
+    {% set stamp = 'run_id' if strategy == 'export' else 'batch_id' %}
+    {% set stamped = 'select ' ~ batch_id ~ ' as ' ~ stamp ~ ', ' ~ each('"#"', columns) ~ ' from ' ~ model_rows ~ ' as model_rows' %}
+    {% set stamped = stamped ~ (' where sign = 1' if strategy == 'open_close' else '') %}
+    {% if fresh %}{{ return([write_table(relation, stamped)]) }}{% endif %}
+
+    {% set statements = add_new_columns(relation, types) %}
+    {% set insert_into = 'insert into ' ~ relation ~ ' (' ~ stamp ~ ', ' ~ each('"#"', columns) ~ ') ' %}
+    {% if strategy == 'append' %}
+        {% do statements.append(insert_into ~ stamped) %}
+    {% elif strategy == 'export' %}
+        {% do statements.extend([expire_runs(relation), insert_into ~ stamped]) %}
+    {% elif strategy == 'open_close' %}
+        {% set closed = '(select * from ' ~ model_rows ~ ' as model_rows where sign = -1)' %}
+        {% do statements.extend([delete_by_key(relation, closed, key), insert_into ~ stamped]) %}
+    {% elif strategy == 'upsert' %}
+        {% do statements.extend(adapter.dispatch('upsert')(relation, stamped, key, insert_into)) %}
+    {% elif strategy == 'add' %}
+        {% do statements.extend(adapter.dispatch('add_by_key')(relation, stamped, key, columns | reject('in', key) | list)) %}
+    {% else %}
+        {{ exceptions.raise_compiler_error('Unknown strategy ' ~ strategy) }}
+    {% endif %}
+
+    {% set period = config.get('meta', {}).get('restates') %}
+    {% if period %}
+        {% set clear = 'delete from ' ~ relation ~ ' where ' ~ period ~ ' >= ' ~ restate_from() ~ ' and batch_id <> ' ~ batch_id %}
+        {# An appending model may read the rows that it replaces. #}
+        {% do statements.insert(statements | length if strategy == 'append' else 0, clear) %}
+    {% endif %}
+    {{ return(statements) }}
+{% endmacro %}
+
+{% macro column_types(sql) %}
+    {% set types = {} %}
+    {% for column in adapter.get_column_schema_from_query(sql) %}
+        {% do types.update({column.name: column.dtype}) %}
+    {% endfor %}
+    {{ return(types) }}
+{% endmacro %}
+
+{# A column that is declared later reaches a table that already holds data. Its measures start at zero. #}
+{% macro add_new_columns(relation, types) %}
+    {% set statements, existing = [], column_types('select * from ' ~ relation) %}
+    {% for name, type in types.items() if name not in existing %}
+        {% set default = ' default 0' if name.endswith(('_qty', '_amt', '_amt_lcl')) else '' %}
+        {% do statements.append('alter table ' ~ relation ~ ' add column "' ~ name ~ '" ' ~ type ~ default) %}
+    {% endfor %}
+    {{ return(statements) }}
+{% endmacro %}
+
+{% macro default__add_by_key(relation, rows, key, sums) %}
+    {% set merge %}
+        merge into {{ relation }} as old
+        using ({{ rows }}) as new
+            on {{ each('old.# = new.#', key, ' and ') }}
+        when matched and old.batch_id <> new.batch_id then
+            update set batch_id = new.batch_id, {{ each('# = old.# + new.#', sums) }}
+        when not matched then
+            insert (batch_id, {{ each('#', key + sums) }}) values (new.batch_id, {{ each('new.#', key + sums) }})
+    {% endset %}
+    {{ return([merge]) }}
+{% endmacro %}
+
+{# DuckDB rewrites whole column segments on an update. A delete and an insert write only the rows concerned. #}
+{% macro duckdb__upsert(relation, rows, key, insert_into) %}
+    {{ return([
+        'create temporary table new_rows as ' ~ rows,
+        delete_by_key(relation, 'new_rows', key),
+        insert_into ~ 'select * from new_rows',
+        'drop table new_rows',
+    ]) }}
+{% endmacro %}
+
+{% macro delete_by_key(relation, rows, key) -%}
+    delete from {{ relation }} as old
+    where exists (select 1 from {{ rows }} as new where {{ each('old.# = new.#', key, ' and ') }})
+    {%- for predicate in config.get('incremental_predicates') or [] %} and {{ predicate }}{% endfor %}
+{%- endmacro %}

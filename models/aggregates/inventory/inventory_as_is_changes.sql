@@ -1,0 +1,22 @@
+-- What the as-is aggregates take tonight: this week anew, and the closed weeks that a reclassification moves.
+{{ config(database='stage', schema='si', incremental_strategy='table', full_refresh=false) }}
+
+{% set closed_weeks %}
+    (select * from {{ ref('w_rtl_inv_it_lc_wk_a') }} where wk_end_dt < {{ tonight().first_new_date }})
+{% endset %}
+
+select
+    prod_dh_wid as subclass_wid,
+    org_wid,
+    wk_end_dt,
+    {{ measures('inventory') }}
+from {{ ref('w_rtl_inv_sc_lc_wk_a') }}
+where wk_end_dt >= {{ tonight().first_new_date }}
+union all
+select
+    subclass_wid,
+    org_wid,
+    wk_end_dt,
+    {{ sum_measures('inventory') }}
+from {{ moved_history('inventory', closed_weeks, 'wk_end_dt') }} as moved
+group by subclass_wid, org_wid, wk_end_dt

@@ -1,0 +1,10 @@
+-- Closing stock by subclass, location and fiscal week, all under today's hierarchy.
+{{ config(unique_key=['prod_dh_wid', 'org_wid', 'wk_end_dt'], meta={'restates': 'wk_end_dt'}) }}
+
+select
+    subclass_wid as prod_dh_wid,
+    org_wid,
+    wk_end_dt,
+    {{ sum_measures('inventory') }}
+from {{ unapplied(ref('inventory_as_is_changes'), history=ref('inventory_as_is')) }} as stock
+group by subclass_wid, org_wid, wk_end_dt

@@ -1,0 +1,212 @@
+models:
+  - name: w_rtl_sls_dp_rg_wk_a
+    description: "Sales by department, region and fiscal week, under the hierarchy of the day of sale."
+    data_tests:
+      - one_row_per: {arguments: {key: [prod_dh_wid, org_dh_wid, wk_end_dt]}}
+    columns:
+      - &batch_id {name: batch_id, description: The batch that last wrote the row.}
+      - &prod_dh_wid {name: prod_dh_wid, description: "Node version: row_wid of w_prod_cat_dh."}
+      - &org_dh_wid {name: org_dh_wid, description: "Node version: row_wid of w_int_org_dh."}
+      - &wk_end_dt {name: wk_end_dt, description: Last day of the fiscal week.}
+      - &sls_qty {name: sls_qty, description: Units sold.}
+      - &sls_amt {name: sls_amt, description: "Sales without tax, in the primary currency."}
+      - &sls_profit_amt {name: sls_profit_amt, description: "Profit on the sales, in the primary currency."}
+      - &sls_tax_amt {name: sls_tax_amt, description: "Tax on the sales, in the primary currency."}
+      - &ret_qty {name: ret_qty, description: "Units returned, as a positive number."}
+      - &ret_amt {name: ret_amt, description: "Returns without tax, as a positive number, in the primary currency."}
+      - &ret_profit_amt {name: ret_profit_amt, description: "Profit given back on the returns, in the primary currency."}
+      - &ret_tax_amt {name: ret_tax_amt, description: "Tax on the returns, in the primary currency."}
+
+  - name: w_rtl_sls_dp_rg_wk_cur_a
+    description: "Sales by department, region and fiscal week, all under today's hierarchy."
+    data_tests:
+      - one_row_per: {arguments: {key: [prod_dh_wid, org_dh_wid, wk_end_dt]}}
+    columns:
+      - *batch_id
+      - *prod_dh_wid
+      - *org_dh_wid
+      - *wk_end_dt
+      - *sls_qty
+      - *sls_amt
+      - *sls_profit_amt
+      - *sls_tax_amt
+      - *ret_qty
+      - *ret_amt
+      - *ret_profit_amt
+      - *ret_tax_amt
+
+  - name: w_rtl_sls_dp_wk_a
+    description: "Sales by department and fiscal week, under the hierarchy of the day of sale."
+    data_tests:
+      - one_row_per: {arguments: {key: [prod_dh_wid, wk_end_dt]}}
+    columns:
+      - *batch_id
+      - *prod_dh_wid
+      - *wk_end_dt
+      - *sls_qty
+      - *sls_amt
+      - *sls_profit_amt
+      - *sls_tax_amt
+      - *ret_qty
+      - *ret_amt
+      - *ret_profit_amt
+      - *ret_tax_amt
+
+  - name: w_rtl_sls_dp_wk_cur_a
+    description: "Sales by department and fiscal week, all under today's hierarchy."
+    data_tests:
+      - one_row_per: {arguments: {key: [prod_dh_wid, wk_end_dt]}}
+    columns:
+      - *batch_id
+      - *prod_dh_wid
+      - *wk_end_dt
+      - *sls_qty
+      - *sls_amt
+      - *sls_profit_amt
+      - *sls_tax_amt
+      - *ret_qty
+      - *ret_amt
+      - *ret_profit_amt
+      - *ret_tax_amt
+
+  - name: w_rtl_sls_it_dy_a
+    description: "Sales by item and day, under the hierarchy of the day of sale."
+    data_tests:
+      - one_row_per: {arguments: {key: [prod_wid, day_dt]}}
+    columns:
+      - *batch_id
+      - &prod_wid {name: prod_wid, description: "Item version: row_wid of w_product_d."}
+      - &day_dt {name: day_dt, description: The day.}
+      - *sls_qty
+      - *sls_amt
+      - *sls_profit_amt
+      - *sls_tax_amt
+      - *ret_qty
+      - *ret_amt
+      - *ret_profit_amt
+      - *ret_tax_amt
+
+  - name: w_rtl_sls_it_lc_wk_a
+    description: "Sales by item, location, fiscal week and retail type, under the hierarchy of the day of sale."
+    data_tests:
+      - one_row_per: {arguments: {key: [prod_wid, org_wid, wk_end_dt, rtl_type_code]}}
+    columns:
+      - *batch_id
+      - *prod_wid
+      - &org_wid {name: org_wid, description: "Location version: row_wid of w_int_org_d."}
+      - *wk_end_dt
+      - {name: rtl_type_code, description: "R regular, P promotion, C clearance."}
+      - *sls_qty
+      - *sls_amt
+      - *sls_profit_amt
+      - *sls_tax_amt
+      - *ret_qty
+      - *ret_amt
+      - *ret_profit_amt
+      - *ret_tax_amt
+
+  - name: w_rtl_sls_it_wk_a
+    description: "Sales by item and fiscal week, under the hierarchy of the day of sale."
+    data_tests:
+      - one_row_per: {arguments: {key: [prod_wid, wk_end_dt]}}
+    columns:
+      - *batch_id
+      - *prod_wid
+      - *wk_end_dt
+      - *sls_qty
+      - *sls_amt
+      - *sls_profit_amt
+      - *sls_tax_amt
+      - *ret_qty
+      - *ret_amt
+      - *ret_profit_amt
+      - *ret_tax_amt
+
+  - name: w_rtl_sls_lc_dy_a
+    description: "Sales by location and day, under the hierarchy of the day of sale."
+    data_tests:
+      - one_row_per: {arguments: {key: [org_wid, day_dt]}}
+    columns:
+      - *batch_id
+      - *org_wid
+      - *day_dt
+      - *sls_qty
+      - *sls_amt
+      - *sls_profit_amt
+      - *sls_tax_amt
+      - *ret_qty
+      - *ret_amt
+      - *ret_profit_amt
+      - *ret_tax_amt
+
+  - name: w_rtl_sls_sc_lc_dy_a
+    description: "Sales by subclass, location and day, under the hierarchy of the day of sale."
+    data_tests:
+      - one_row_per: {arguments: {key: [prod_dh_wid, org_wid, day_dt]}}
+    columns:
+      - *batch_id
+      - *prod_dh_wid
+      - *org_wid
+      - *day_dt
+      - *sls_qty
+      - *sls_amt
+      - *sls_profit_amt
+      - *sls_tax_amt
+      - *ret_qty
+      - *ret_amt
+      - *ret_profit_amt
+      - *ret_tax_amt
+
+  - name: w_rtl_sls_sc_lc_dy_cur_a
+    description: "Sales by subclass, location and day, all under today's hierarchy."
+    data_tests:
+      - one_row_per: {arguments: {key: [prod_dh_wid, org_wid, day_dt]}}
+    columns:
+      - *batch_id
+      - *prod_dh_wid
+      - *org_wid
+      - *day_dt
+      - *sls_qty
+      - *sls_amt
+      - *sls_profit_amt
+      - *sls_tax_amt
+      - *ret_qty
+      - *ret_amt
+      - *ret_profit_amt
+      - *ret_tax_amt
+
+  - name: w_rtl_sls_sc_lc_wk_a
+    description: "Sales by subclass, location and fiscal week, under the hierarchy of the day of sale."
+    data_tests:
+      - one_row_per: {arguments: {key: [prod_dh_wid, org_wid, wk_end_dt]}}
+    columns:
+      - *batch_id
+      - *prod_dh_wid
+      - *org_wid
+      - *wk_end_dt
+      - *sls_qty
+      - *sls_amt
+      - *sls_profit_amt
+      - *sls_tax_amt
+      - *ret_qty
+      - *ret_amt
+      - *ret_profit_amt
+      - *ret_tax_amt
+
+  - name: w_rtl_sls_sc_lc_wk_cur_a
+    description: "Sales by subclass, location and fiscal week, all under today's hierarchy."
+    data_tests:
+      - one_row_per: {arguments: {key: [prod_dh_wid, org_wid, wk_end_dt]}}
+    columns:
+      - *batch_id
+      - *prod_dh_wid
+      - *org_wid
+      - *wk_end_dt
+      - *sls_qty
+      - *sls_amt
+      - *sls_profit_amt
+      - *sls_tax_amt
+      - *ret_qty
+      - *ret_amt
+      - *ret_profit_amt
+      - *ret_tax_amt

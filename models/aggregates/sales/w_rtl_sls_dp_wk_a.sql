@@ -1,0 +1,10 @@
+-- Sales by department and fiscal week, under the hierarchy of the day of sale.
+{{ config(unique_key=['prod_dh_wid', 'wk_end_dt']) }}
+
+select
+    subclasses.department_wid as prod_dh_wid,
+    sales.wk_end_dt,
+    {{ sum_measures('sales') }}
+from {{ unapplied(ref('sales_as_was_changes'), history=ref('sales_as_was')) }} as sales
+inner join {{ ref('w_prod_cat_dh') }} as subclasses on sales.subclass_wid = subclasses.row_wid
+group by subclasses.department_wid, sales.wk_end_dt

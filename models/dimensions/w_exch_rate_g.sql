@@ -1,0 +1,11 @@
+-- Every exchange rate. Only new and changed ones are written, so the stamp tells positions when to be valued again.
+-- depends_on: {{ ref('w_rtl_curr_mcal_g') }}
+{{ config(incremental_strategy='upsert', unique_key=['from_curcy_cd', 'to_curcy_cd', 'start_dt']) }}
+
+select {{ each('#', declared('exch_rate').columns) }}
+from {{ ref('w_exch_rate_gs') }}
+{% if not rebuilding() %}
+    except
+    select {{ each('#', declared('exch_rate').columns) }}
+    from {{ this }}
+{% endif %}

@@ -1,0 +1,12 @@
+-- The business date, and the gate: it moves on only if tonight breaks no rule, and every other table waits for it.
+{{ config(pre_hook="{{ refuse_on_problems(ref('problems')) }}") }}
+
+select
+    today.day_dt as business_dt,
+    today.wk_end_dt,
+    coalesce(previous.wk_end_dt, {{ dawn() }}) as previous_wk_end_dt,
+    {{ tonight().currency }} as prime_currency_code,
+    {{ tonight().batch_id }} as batch_id
+from {{ ref('known_days') }} as today
+left join {{ ref('known_days') }} as previous on previous.day_dt = {{ tonight().previous_date }}
+where today.day_dt = {{ tonight().date }}

@@ -1,0 +1,4 @@
+-- Sales lines under today's subclass and location version.
+{{ config(incremental_strategy='view') }}
+
+{{ under_todays_hierarchy('sales', ref('sales_as_was'), ['batch_id', 'day_dt', 'wk_end_dt']) }}

@@ -1,0 +1,46 @@
+models:
+  - name: c_source_cdc
+    description: >
+      Change tracking: the batches whose changes each export's latest run holds. Its next run starts after them.
+    columns:
+      - {name: intf_name, description: "The export table's name, in capitals."}
+      - {name: source_table, description: The table that the export comes from.}
+      - {name: after_batch_id, description: The latest run holds the changes after this batch. 0 for a full run.}
+      - {name: last_batch_id, description: The last batch that the export has sent.}
+      - {name: last_business_dt, description: Business date of that batch.}
+
+  - name: rejects
+    description: "One row for each record that was ever set aside, in its latest state."
+    data_tests:
+      - one_row_per: {arguments: {key: [reject_id]}}
+    columns:
+      - {name: batch_id, description: The batch that last wrote the row.}
+      - {name: reject_id, description: "Id of the record, for `dayclose rejects`."}
+      - &state {name: state, description: "held, loaded, duplicate, superseded, rejected or discarded."}
+      - &reason {name: reason, description: Why it was set aside.}
+      - {name: resolved_dt, description: Business date on which it was settled.}
+      - &interface {name: interface, description: "The file, such as SALES."}
+      - {name: detail, description: What is wrong with a malformed row.}
+      - {name: file, description: Name of the file or part.}
+      - {name: row_no, description: Its place among the file's well-formed rows.}
+      - {name: line, description: Line of a malformed row in its file.}
+      - &business_dt {name: business_dt, description: The business date.}
+      - {name: item, description: Item number.}
+      - {name: org_num, description: Location number.}
+      - {name: day_dt, description: The day.}
+      - &quantity {name: quantity, description: The interface's first quantity.}
+      - &amount {name: amount, description: "The interface's first amount, in `currency`."}
+      - &currency {name: currency, description: "Currency of the amount, where it is known."}
+      - {name: record, description: "The row as JSON, or its raw text if it is malformed."}
+
+  - name: w_etl_rejected_records
+    description: "How many records each night set aside, by interface, reason and their state today."
+    columns:
+      - *business_dt
+      - *interface
+      - *state
+      - *reason
+      - *currency
+      - {name: record_count, description: How many records.}
+      - *quantity
+      - *amount

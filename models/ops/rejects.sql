@@ -1,0 +1,84 @@
+-- One row for each record that was ever set aside, in its latest state.
+-- depends_on: {{ ref('w_rtl_curr_mcal_g') }}
+-- depends_on: {{ source('loader', 'decisions') }}
+{{ config(incremental_strategy='upsert', unique_key='reject_id') }}
+
+{% set unchanging = ['interface', 'detail', 'file', 'row_no', 'line', 'business_dt', 'item', 'org_num', 'day_dt'] %}
+{% set unchanging = unchanging + ['quantity', 'amount', 'currency', 'record'] %}
+
+with screened as (
+    {% for subject in var('facts') %}
+        {{ as_rejects(subject, ref(subject ~ '_screened')) }}
+        union all
+    {% endfor %}
+    select
+        null as reject_id,
+        interface,
+        'rejected' as state,
+        'malformed' as reason,
+        detail,
+        file_name as file,
+        null as row_no,
+        line,
+        {{ tonight().date }} as business_dt,
+        item,
+        org_num,
+        null as day_dt,
+        null as quantity,
+        null as amount,
+        null as doc_curr_code,
+        raw_text as record
+    from {{ source('loader', 'malformed') }}
+),
+
+-- The id comes from the record, so that a replay gives it again and the operator's decisions still apply.
+arrivals as (
+    select
+        screened.*,
+        coalesce(screened.doc_curr_code, locations.curr_code) as currency,
+        concat_ws(
+            '/',
+            screened.interface,
+            cast(screened.business_dt as varchar),
+            screened.record,
+            cast(row_number() over (
+                partition by screened.interface, screened.record order by screened.file, screened.row_no, screened.line
+            ) as varchar)
+        ) as identity
+    from screened
+    left join {{ ref('known_locations') }} as locations on screened.org_num = locations.org_num
+    where screened.reject_id is null
+)
+
+select
+    substr({{ dbt.hash('identity') }}, 1, 16) as reject_id,
+    state,
+    reason,
+    case when state = 'superseded' then business_dt end as resolved_dt,
+    {{ each('#', unchanging) }}
+from arrivals
+{% if not rebuilding() %}
+    union all
+    select
+        earlier.reject_id,
+        changes.state,
+        coalesce(changes.reason, earlier.reason) as reason,
+        case when changes.state <> 'held' then {{ tonight().date }} end as resolved_dt,
+        {{ each('earlier.#', unchanging) }}
+    from {{ this }} as earlier
+    inner join (
+        select
+            reject_id,
+            state,
+            reason
+        from screened
+        union all
+        select
+            reject_id,
+            'discarded' as state,
+            null as reason
+        from {{ source('loader', 'decisions') }}
+        where action = 'discard'
+    ) as changes on earlier.reject_id = changes.reject_id
+    where changes.state <> earlier.state or changes.reason <> earlier.reason
+{% endif %}

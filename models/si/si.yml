@@ -1,0 +1,60 @@
+models:
+  - name: known_days
+    description: The days of the known periods. Weeks are runs of seven days from each period's start.
+
+  - name: known_periods
+    description: The calendar as tonight would leave it.
+
+  - name: w_mcal_period_ds
+    description: Tonight's fiscal periods.
+
+  - name: inventory_screened
+    description: "Tonight's positions that are held or superseded, and what becomes of each one that was waiting."
+
+  - name: w_rtl_inv_it_lc_dy_fs
+    description: Tonight's stock positions.
+
+  - name: known_locations
+    description: >
+      Every location as tonight would leave it. One that a full file lacks is flagged as deleted, and keeps its
+      parent.
+
+  - name: known_organization_nodes
+    description: >
+      Every node above locations as tonight would leave it. One that is not sent keeps its parent, and moves with
+      it.
+
+  - name: w_int_org_dhs
+    description: >
+      Tonight's nodes above locations, each with the id of its parent. A blank level becomes an Unassigned node.
+
+  - name: w_int_org_ds
+    description: "Tonight's locations, each with the id of its parent."
+
+  - name: known_items
+    description: >
+      Every item as tonight would leave it. One that a full file lacks is flagged as deleted, and keeps its parent.
+
+  - name: known_product_nodes
+    description: >
+      Every node above items as tonight would leave it. One that is not sent keeps its parent, and moves with it.
+
+  - name: w_prod_cat_dhs
+    description: >
+      Tonight's nodes above items, each with the id of its parent. A blank level becomes an Unassigned node.
+
+  - name: w_product_ds
+    description: "Tonight's items, each with the id of its parent."
+
+  - name: daily_rates
+    description: >
+      The rate into the primary currency on each day so far. A currency has no row for a day without a rate.
+
+  - name: w_exch_rate_gs
+    description: Tonight's exchange rates.
+
+  - name: sales_screened
+    description: "Tonight's sales that are held or resent, and what becomes of each one that was waiting."
+
+  - name: w_rtl_sls_trx_it_lc_dy_fs
+    description: Tonight's lines of sales and returns.

@@ -1,0 +1,24 @@
+sources:
+  - name: loader
+    description: What the loader found in tonight's files, and what the operator decided.
+    database: stage
+    schema: stg
+    tables:
+      - name: findings
+        description: Broken rules that show in the files alone, one row per rule and file.
+      - name: malformed
+        description: Rows that could not be read, with their line and raw text.
+      - name: decisions
+        description: Rejects that the operator discards or releases in this batch.
+      - name: placeholders
+        description: Unknown items and locations that the operator admits in this batch.
+
+  - name: ops
+    description: The warehouse's own records. The loader creates these tables.
+    tables:
+      - name: batches
+        description: One row per batch. The newest is the one that dbt processes, and holds the business date.
+      - name: files
+        description: One row per file read, with its row counts.
+      - name: c_load_dates
+        description: Job status, one row per table and attempt. A table holds a batch once it has a `done` row for it.

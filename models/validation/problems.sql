@@ -1,0 +1,108 @@
+-- Every rule that tonight breaks, with a count and a few examples. The rules are in seeds/validation_rules.csv.
+with periods as (
+    select
+        *,
+        date_diff('day', mcal_period_st_dt, mcal_period_end_dt) + 1 as length,
+        date_diff('day', lag(mcal_period_end_dt) over (order by mcal_period_st_dt), mcal_period_st_dt) as step,
+        {{ described(['mcal_year', 'mcal_period', 'mcal_period_st_dt', 'mcal_period_end_dt']) }} as example
+    from {{ ref('known_periods') }}
+),
+
+days_with_facts as (
+    select
+        day_dt,
+        wk_end_dt
+    from {{ ref('known_days') }}
+    where false
+    {% for subject in var('facts') if stored(subject ~ '_totals', 'ops') %}
+        union
+        select
+            day_dt,
+            wk_end_dt
+        from {{ stored(subject ~ '_totals', 'ops') }}
+    {% endfor %}
+),
+
+findings as (
+    {{ conflicting_rows('calendar', ref('w_mcal_period_ds')) }}
+    union all
+    select
+        case when step < 1 then 'calendar_overlap' else 'calendar_gap' end as rule_id,
+        'CALENDAR' as interface,
+        example
+    from periods
+    where step <> 1
+    union all
+    select
+        'calendar_part_week' as rule_id,
+        'CALENDAR' as interface,
+        example
+    from periods
+    where length % 7 <> 0 or length not between 7 and 371
+    union all
+    select
+        'calendar_moves_facts' as rule_id,
+        'CALENDAR' as interface,
+        cast(facts.day_dt as varchar) as example
+    from days_with_facts as facts
+    left join {{ ref('known_days') }} as days on facts.day_dt = days.day_dt
+    where facts.wk_end_dt is distinct from days.wk_end_dt
+    union all
+    select
+        'date_off_calendar' as rule_id,
+        'CALENDAR' as interface,
+        cast({{ tonight().date }} as varchar) as example
+    where {{ tonight().date }} not in (select days.day_dt from {{ ref('known_days') }} as days)
+    union all
+    {{ conflicting_rows('exch_rate', ref('w_exch_rate_gs')) }}
+    union all
+    select
+        'impossible_rate' as rule_id,
+        'EXCH_RATE' as interface,
+        {{ described(declared('exch_rate').columns) }} as example
+    from {{ ref('w_exch_rate_gs') }}
+    where exchange_rate <= 0 or end_dt < start_dt
+    union all
+    {{ hierarchy_findings(
+        'product', ref('w_product_ds'), ref('w_prod_cat_dhs'),
+        ref('known_items'), ref('known_product_nodes'), stored('w_product_d')
+    ) }}
+    union all
+    {{ hierarchy_findings(
+        'organization', ref('w_int_org_ds'), ref('w_int_org_dhs'),
+        ref('known_locations'), ref('known_organization_nodes'), stored('w_int_org_d')
+    ) }}
+    {% for subject in var('facts') %}
+        union all
+        {{ fact_findings(subject, ref(subject ~ '_screened')) }}
+    {% endfor %}
+),
+
+counted as (
+    select
+        rule_id,
+        interface,
+        count(*) as occurrences,
+        {{ first_few('example') }} as examples
+    from findings
+    group by rule_id, interface
+    union all
+    select
+        rule_id,
+        interface,
+        occurrences,
+        examples
+    from {{ source('loader', 'findings') }}
+)
+
+select
+    counted.rule_id,
+    counted.interface,
+    rules.level,
+    rules.description,
+    rules.remedy,
+    counted.occurrences,
+    counted.examples,
+    coalesce(rules.level, 'error') not in ('warning'{{ ", 'guard'" if tonight().forced }}) as refuses
+from counted
+left join {{ ref('validation_rules') }} as rules on counted.rule_id = rules.rule_id

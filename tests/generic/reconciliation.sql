@@ -1,0 +1,74 @@
+{# Tonight's checks. Each reads no more than the periods that the night touched, and returns what does not tie. #}
+
+{# Each aggregate equals the control totals, in every day or week that tonight changed. #}
+{% test aggregates_tie(model, subject, aggregates) %}
+    {{ config(tags=['nightly']) }}
+    {% set positions = declared(subject).kind == 'positions' %}
+    {% set lines %}
+        {% for aggregate in aggregates %}
+            {% set name = aggregate.identifier %}
+            {% set period = 'wk_end_dt' if '_wk_' in name else 'day_dt' if '_dy_' in name else none %}
+            {% set touched = period ~ ' in (select ' ~ period ~ ' from ' ~ tonights(model) ~ ' as touched)' if period %}
+            select '{{ name }}' as check_name, {{ period or tonight().date }} as period, {{ measures(subject, 'sum(#) as #') }}
+            from {{ aggregate }}
+            {% if period %}where {{ touched }} group by {{ period }}{% endif %}
+            union all
+            select '{{ name }}', {{ period or 'day_dt' }}, {{ measures(subject, '-#') }}
+            from {{ model }}
+            where {{ touched or 'day_dt = ' ~ tonight().date }}
+            {% if positions and period == 'wk_end_dt' %}and day_dt in (wk_end_dt, {{ tonight().date }}){% endif %}
+            {{ 'union all' if not loop.last }}
+        {% endfor %}
+    {% endset %}
+    {{ unbalanced(lines, declared(subject).measures) }}
+{% endtest %}
+
+{# Every row that the loader read is in the fact or in ops.rejects, and so are its quantities and amounts. #}
+{% test accounts_for_the_file(model, subject, staged) %}
+    {{ config(tags=['nightly']) }}
+    {% set file, night = declared(subject), tonight() %}
+    {% set screened, rejects, files = ref(subject ~ '_screened'), ref('rejects'), source('ops', 'files') %}
+    {% set items, locations = ref('w_product_d'), ref('w_int_org_d') %}
+    {% set numbers, mine = file.local_measures, "interface = '" ~ file.interface ~ "'" %}
+    {% set lines %}
+        select 'file to stage' as check_name, {{ night.date }} as period, rows_read - rows_malformed as row_count, {{ each('0 as #', numbers) }}
+        from {{ tonights(files) }} as files where {{ mine }}
+        union all
+        select 'file to stage', {{ night.date }}, -count(*), {{ each('0', numbers) }} from {{ staged }}
+        union all
+        select 'rejects', {{ night.date }}, count(*), {{ each('0', numbers) }} from {{ screened }} where state = 'held'
+        union all
+        select 'rejects', {{ night.date }}, -count(*), {{ each('0', numbers) }} from {{ rejects }} where {{ mine }} and state = 'held'
+        union all
+        select 'stage to fact', {{ night.date }}, count(*), {{ each('sum(#)', numbers) }} from {{ staged }}
+        union all
+        select 'stage to fact', {{ night.date }}, -1, {{ each('-#', numbers) }} from {{ screened }} where row_id is not null
+        union all
+        select 'stage to fact', {{ night.date }}, 1, {{ each('#', numbers) }} from {{ screened }} where state = 'loaded'
+        union all
+        {% if file.kind == 'positions' %}
+            select 'stage to fact', {{ night.date }}, -count(*), {{ each('-sum(ranges.#)', numbers) }}
+            from {{ accepted(subject, staged, screened) }} as sent
+            inner join {{ items }} as items on sent.item = items.item and items.current_flg = 'Y'
+            inner join {{ locations }} as locations on sent.org_num = locations.org_num and locations.current_flg = 'Y'
+            {# Only a late row can leave its range as it was. #}
+            inner join (
+                select * from {{ open_ranges(model) }} as ranges where batch_id = {{ night.batch_id }}
+                union all
+                select * from {{ open_ranges(model) }} as ranges
+                where batch_id < {{ night.batch_id }} and sent_dt in (
+                    select day_dt from {{ accepted(subject, staged, screened) }} as late where day_dt < {{ night.date }}
+                )
+            ) as ranges on items.row_wid = ranges.prod_wid and locations.row_wid = ranges.org_wid
+            {% for name in file.key[2:] %}and sent.{{ name }} = ranges.{{ name }} {% endfor %}
+        {% else %}
+            {% set sums = "sum(case when reversal_flg = 'Y' then 1 else -1 end), " ~ each('-sum(#)', numbers) %}
+            select 'stage to fact', {{ night.date }}, {{ sums }} from {{ tonights(model) }} as fact
+            {% if file_mode(subject) == 'REPLACE' %}
+                union all
+                select 'stage to fact', {{ night.date }}, {{ sums }} from {{ replaced_rows(model, staged) }} as fact
+            {% endif %}
+        {% endif %}
+    {% endset %}
+    {% if is_staged() %}{{ unbalanced(lines, ['row_count'] + numbers) }}{% else %}select 1 where false{% endif %}
+{% endtest %}
