@@ -156,7 +156,9 @@ class Batches:
     def validate(self, request: Request) -> None:
         """Build what stands before the gate, which changes nothing in the warehouse."""
         with self.working() as db:
-            self.run_dbt(db, f"Checking {request.business_dt}", "build", "--select", "+problems", "--indirect-selection=empty")
+            self.run_dbt(
+                db, f"Checking {request.business_dt}", "build", "--select", "+problems", "--indirect-selection=empty"
+            )
             if refusal := summary.refusal(db):
                 raise Refusal(refusal)
             summary.show_staged(db, request)
@@ -214,4 +216,6 @@ class Batches:
         """Catch up with a new published file, and drop the restore points that no undo can reach."""
         self.published = Published.read(self.home)
         self.archive.set_head(self.published.batch_id)
-        disk.remove(*(path for path in self.home.undo.glob("*") if path.name != f"{self.published.restore_point}.duckdb"))
+        disk.remove(
+            *(path for path in self.home.undo.glob("*") if path.name != f"{self.published.restore_point}.duckdb")
+        )

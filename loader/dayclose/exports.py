@@ -15,10 +15,9 @@ from dayclose.warehouse import read_published
 def copy_to_csv(db: Connection, query: str, path: Path) -> int:
     """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
     formula = r"regexp_matches({0}, '^\s*[=@+-]|^[\t\r]') and not regexp_full_match({0}, '[+-]?[0-9.]*')"
+    defused = "case when " + formula + " then chr(39) || {0} else {0} end as {0}"
     columns = [
-        f"case when {formula.format(name(column))} then '''' || {name(column)} else {name(column)} end as {name(column)}"
-        if type == "VARCHAR"
-        else name(column)
+        defused.format(name(column)) if type == "VARCHAR" else name(column)
         for column, type, *_ in db.execute(f"describe {query}").fetchall()
     ]
     return int(scalar(db, f"copy (select {', '.join(columns)} from ({query})) to {text(path)} (format csv, header)"))
@@ -44,7 +43,7 @@ def export(home: Home, folder: Path, format: str, since: int | None) -> None:
         for run, query in zip(runs, queries, strict=True):
             if scalar(db, f"select count(*) from ({query})") != run["row_count"]:
                 raise Refusal(
-                    f"Run {run['run_id']} of {run['intf_name']} is no longer kept, so the runs after {since} have a gap. "
+                    f"Run {run['run_id']} of {run['intf_name']} is no longer kept, so the runs have a gap. "
                     f"Make a full run with `dayclose rebuild {run['intf_name'].lower()}`, and export again."
                 )
         folder.mkdir(parents=True, exist_ok=True)

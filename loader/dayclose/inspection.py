@@ -44,7 +44,9 @@ def check(home: Home, project: Project, paths: list[Path], given: date | None, f
             return
         with batches.working() as db:
             wanted = ["+reclassifications", "+w_etl_rejected_records"]
-            batches.run_dbt(db, f"Checking {request.business_dt}", "build", "--select", *wanted, "--indirect-selection=empty")
+            batches.run_dbt(
+                db, f"Checking {request.business_dt}", "build", "--select", *wanted, "--indirect-selection=empty"
+            )
             summary.Report.of(db, request).show_details()
     console.say(f"{request.business_dt} would load as shown. Nothing was changed.")
 
@@ -69,7 +71,9 @@ def verify(home: Home, project: Project) -> None:
         faults.append(f"Mend with: dayclose rebuild {' '.join(wrong)}")
     if faults:
         raise Refusal("\n".join(faults))
-    console.say(f"All {len(tables)} incremental tables equal a rebuild from the base facts, and every data test passes.")
+    console.say(
+        f"All {len(tables)} incremental tables equal a rebuild from the base facts, and every data test passes."
+    )
 
 
 def differences(db: Connection, schema: str, table: str) -> int:

@@ -14,7 +14,9 @@ from dayclose.files.package import Package, check_room
 from dayclose.settings import Settings
 
 
-def requests_for(batches: Batches, paths: list[Path], given: date | None, force: bool) -> Iterator[tuple[Request, list[Package]]]:
+def requests_for(
+    batches: Batches, paths: list[Path], given: date | None, force: bool
+) -> Iterator[tuple[Request, list[Package]]]:
     batches.require_warehouse(first_night=True)
     packages = [Package(path) for path in dict.fromkeys(path.resolve() for path in paths)]
     nights = by_night(packages, given)
@@ -66,8 +68,9 @@ def stage_night(batches: Batches, request: Request, packages: list[Package]) -> 
             raise no_failed_night(packages[0])
         if not known:
             raise Refusal(
-                f"{packages[0].name} is for {day}, a date with no night, and the warehouse is at {published.business_dt}. "
-                f"Send its rows with {published.next_dt}, or put it in with `dayclose replay --from {day} PACKAGE`."
+                f"{packages[0].name} is for {day}, a date with no night, and the warehouse is at "
+                f"{published.business_dt}. Send its rows with {published.next_dt}, "
+                f"or put it in with `dayclose replay --from {day} PACKAGE`."
             )
         undo = "`dayclose undo` and then this package, or " if day == published.business_dt else ""
         raise Refusal(

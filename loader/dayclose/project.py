@@ -12,7 +12,17 @@ import yaml
 
 from dayclose.errors import Refusal
 
-PARTS = "dbt_project.yml profiles.yml selectors.yml macros models seeds snapshots tests/data tests/generic".split()
+PARTS = [
+    "dbt_project.yml",
+    "profiles.yml",
+    "selectors.yml",
+    "macros",
+    "models",
+    "seeds",
+    "snapshots",
+    "tests/data",
+    "tests/generic",
+]
 
 
 @dataclass(frozen=True)
@@ -99,7 +109,7 @@ class Project:
 
     @cached_property
     def tables(self) -> list[Table]:
-        tables = []
+        tables: list[Table] = []
         for path in sorted((self.root / "models" / "staging").rglob("*.yml")):
             try:
                 declared = yaml.load(path.read_bytes(), Loader=getattr(yaml, "CSafeLoader", yaml.SafeLoader))

@@ -45,9 +45,10 @@ def show(home: Home, choice: Choice, csv: Path | None) -> None:
             summary.show_set_aside(totals)
             console.say("\nThe newest of each:")
             examples = db.execute(f"""
-                select reject_id, reason, file, coalesce('line ' || line, 'row ' || row_no), item, org_num, day_dt, detail
+                select reject_id, reason, file, coalesce('line ' || line, 'row ' || row_no),
+                    item, org_num, day_dt, detail
                 from ops.rejects where {where}
-                qualify row_number() over (partition by interface, state, reason order by business_dt desc, row_no, line) <= 3
+                qualify row_number() over (partition by interface, state, reason order by business_dt desc, row_no) <= 3
                 order by interface, state, reason""").fetchall()
             console.table(["Id", "Reason", "File", "Place", "Item", "Location", "Day", "Detail"], examples)
         else:

@@ -21,7 +21,7 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
 
 
-class Day(click.ParamType):
+class Day(click.ParamType[date]):
     name = "date"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> date:
@@ -30,7 +30,9 @@ class Day(click.ParamType):
 
 def remember(ctx: click.Context, param: click.Parameter, value: Path | None) -> None:
     """--home and --project may stand before the command or after it."""
-    if value and (ctx.get_parameter_source(str(param.name)) == click.core.ParameterSource.COMMANDLINE or not ctx.parent):
+    if value and (
+        ctx.get_parameter_source(str(param.name)) == click.core.ParameterSource.COMMANDLINE or not ctx.parent
+    ):
         ctx.meta[str(param.name)] = value
 
 

@@ -52,7 +52,9 @@ class Context:
                 else:
                     raise ValueError("a line such as #DELIMITER#;#")
             except ValueError as error:
-                raise Refusal(f"{file_name} line {number}: {line.strip()!r} is not understood; expected {error}.") from None
+                raise Refusal(
+                    f"{file_name} line {number}: {line.strip()!r} is not understood; expected {error}."
+                ) from None
         return context
 
     def _set(self, key: str, raw: str, table: Table) -> None:

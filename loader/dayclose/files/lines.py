@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,7 +21,7 @@ class DataFile:
     context: Context
     is_dat: bool
 
-    def lines(self) -> Iterator[str]:
+    def lines(self) -> Generator[str, None, None]:
         encoding = self.context.encoding.removesuffix("-sig").upper()
         remedy = f"Save it as UTF-8, or name its encoding in {self.context_name}, such as #CHARACTERSET#WINDOWS-1252#."
         # Bad bytes are kept as surrogates just long enough to say which line they are on.

@@ -150,13 +150,17 @@ def read_line_by_line(db: Connection, file: DataFile, part: Part) -> None:
     keys = {column.name: f"v{n}" for n, column in layout.columns.items()}
     db.execute(f"""
         create or replace temporary table faults as
-        select line::bigint as line, raw_text, {keys.get("item", "null")} as item, {keys.get("org_num", "null")} as org_num,
+        select line::bigint as line, raw_text,
+            {keys.get("item", "null")} as item, {keys.get("org_num", "null")} as org_num,
             coalesce(fault, case {" ".join(details)} end) as detail, {ambiguous} as ambiguous
         from {rows} where detail is not null;
         insert into stg.malformed by name
-        select {text(part.table.interface)} as interface, {text(file.name)} as file_name, * exclude (ambiguous) from faults
+        select {text(part.table.interface)} as interface, {text(file.name)} as file_name, * exclude (ambiguous)
+        from faults
     """)
-    part.malformed, part.ambiguous = db.execute("select count(*), count(*) filter (ambiguous) > 0 from faults").fetchall()[0]
+    part.malformed, part.ambiguous = db.execute(
+        "select count(*), count(*) filter (ambiguous) > 0 from faults"
+    ).fetchall()[0]
     # The first of each kind, so that one round trip shows them all.
     examples = db.execute("""
         select line, detail from faults

@@ -22,7 +22,8 @@ SCHEMA = """
     create schema si;
     create table stg.findings (rule_id varchar, interface varchar, occurrences bigint, examples varchar);
     create table stg.malformed (
-        interface varchar, file_name varchar, line bigint, raw_text varchar, item varchar, org_num varchar, detail varchar
+        interface varchar, file_name varchar, line bigint, raw_text varchar,
+        item varchar, org_num varchar, detail varchar
     );
     create table stg.decisions (reject_id varchar, action varchar);
     create table stg.placeholders (key_column varchar, member varchar, currency varchar);
@@ -83,10 +84,13 @@ class Stage:
 
     def _read_interface(self, interface: str, arrivals: list[Arrival]) -> None:
         in_force = self.published.contexts | self.contexts
-        parts, seen, limits = [], {}, []
+        seen: dict[str, str] = {}
+        parts, limits = [], []
         for arrival in arrivals:
             # A new context for the whole file also takes over from one that was stored for a part.
-            own = arrival.name in self.contexts or (arrival.name in in_force and arrival.whole_name not in self.contexts)
+            own = arrival.name in self.contexts or (
+                arrival.name in in_force and arrival.whole_name not in self.contexts
+            )
             owner = arrival.name if own else arrival.whole_name
             try:
                 context = Context.parse(in_force.get(owner, ""), owner + ".ctx", arrival.table)

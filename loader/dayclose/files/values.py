@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from dayclose.files import dates
-from dayclose.files.lines import DataFile
 from dayclose.files.layout import Layout
+from dayclose.files.lines import DataFile
 from dayclose.project import Column
 from dayclose.sql import Connection, text
 
@@ -97,8 +97,12 @@ class Spelling:
         digits = f"replace(regexp_replace({signed(raw)}, {grouping}, '', 'g'), ',', '.')"
         readable = f"{matches(signed(raw), number_pattern(self.decimal))} and not {self._has_two_readings(raw)}"
         # Most values need no pattern: they are plain but for the decimal mark.
-        quick = plain if self.decimal == "." else f"""case when '.' not in {raw} and '_' not in {raw}
+        quick = (
+            plain
+            if self.decimal == "."
+            else f"""case when '.' not in {raw} and '_' not in {raw}
             and {self.settled} then try_cast(replace({raw}, ',', '.') as {type}) end"""
+        )
         return f"coalesce({quick}, case when {raw} <> '' and {readable} then try_cast({digits} as {type}) end)"
 
     def _has_two_readings(self, raw: str) -> str:
@@ -123,7 +127,9 @@ class Spelling:
         elif column.type.startswith("decimal"):
             other = "," if self.decimal == "." else "."
             cases = {
-                self.is_ambiguous(raw, column): f"has two readings. {settle} #DECIMALSEPARATOR#,# or #DECIMALSEPARATOR#.#",
+                self.is_ambiguous(
+                    raw, column
+                ): f"has two readings. {settle} #DECIMALSEPARATOR#,# or #DECIMALSEPARATOR#.#",
                 f"{matches(raw, '.*[0-9].*')} and {matches(signed(raw), number_pattern(self.decimal))}": (
                     f"is too large for {column.type.upper()}"
                 ),

@@ -1,0 +1,1 @@
+"""A made-up retailer, to try dayclose on."""

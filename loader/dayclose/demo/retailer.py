@@ -1,0 +1,210 @@
+"""Larkfield Home & Pantry, a made-up chain. The same seed gives the same nights."""
+
+import csv
+import io
+import random
+import zipfile
+from dataclasses import dataclass
+from datetime import date, timedelta
+from decimal import Decimal
+from pathlib import Path
+
+Row = dict[str, object]
+
+FIRST_NIGHT = date(2025, 3, 6)
+HISTORY_DAYS = 11
+# Monday to Sunday.
+RHYTHM = (0.8, 0.75, 0.85, 0.95, 1.25, 1.6, 1.1)
+DEPARTMENTS: dict[tuple[str, str, str], dict[str, dict[str, tuple[str, ...]]]] = {
+    ("10", "Pantry", "Food"): {
+        "Coffee and tea": {"Coffee": ("House blend", "Espresso beans", "Decaf"), "Tea": ("Earl Grey", "Sencha")},
+        "Baking": {"Flour": ("Bread flour", "Rye flour"), "Sweeteners": ("Cane sugar", "Clover honey")},
+    },
+    ("20", "Drinks", "Food"): {
+        "Chilled": {"Juice": ("Orange juice", "Apple juice"), "Cold brew": ("Cold brew can", "Oat latte can")},
+    },
+    ("30", "Kitchen", "Home"): {
+        "Cookware": {"Pans": ("Skillet", "Saucepan"), "Bakeware": ("Loaf tin", "Pie dish")},
+        "Tools": {"Knives": ("Chef's knife", "Paring knife"), "Brewers": ("French press", "Teapot")},
+    },
+    ("40", "Living", "Home"): {
+        "Comfort": {"Candles": ("Cedar candle", "Fig candle"), "Throws": ("Wool throw", "Cotton throw")},
+    },
+}
+STORES = (
+    ("101", "Portland Pearl", "Oregon", "West", "USD"),
+    ("102", "Bend Old Mill", "Oregon", "West", "USD"),
+    ("111", "Seattle Ballard", "Washington", "West", "USD"),
+    ("201", "Boston Back Bay", "New England", "East", "USD"),
+    ("202", "Burlington Church St", "New England", "East", "USD"),
+    ("301", "Toronto Queen West", "Ontario", "Canada", "CAD"),
+)
+MOVED, NEW = "Cold brew can", "Maple syrup"
+
+
+@dataclass
+class Item:
+    number: str
+    name: str
+    path: tuple[tuple[str, str, str], str, str]
+    price: Decimal
+    weight: float
+
+    def row(self) -> Row:
+        (department, department_name, division), class_name, subclass = self.path
+        return {
+            "ITEM": self.number,
+            "ITEM_DESC": self.name,
+            "LVL4_PRODCAT_UID": code(subclass),
+            "LVL4_PRODCAT_DESC": subclass,
+            "LVL5_PRODCAT_UID": code(class_name),
+            "LVL5_PRODCAT_DESC": class_name,
+            "LVL6_PRODCAT_ID": department,
+            "LVL6_PRODCAT_DESC": department_name,
+            "LVL7_PRODCAT_ID": code(division),
+            "LVL7_PRODCAT_DESC": division,
+            "LVL8_PRODCAT_ID": code(division),
+            "LVL8_PRODCAT_DESC": division,
+            "TOP_PRODCAT_ID": "1",
+            "TOP_PRODCAT_DESC": "Larkfield",
+        }
+
+
+def code(name: str) -> str:
+    return name.upper().replace(" ", "")[:8]
+
+
+def calendar() -> list[Row]:
+    rows: list[Row] = []
+    start = date(2024, 2, 4)
+    for year in (2024, 2025):
+        for period, weeks in enumerate((4, 5, 4) * 4, 1):
+            end = start + timedelta(weeks=weeks, days=-1)
+            rows.append(
+                {
+                    "MCAL_YEAR": year,
+                    "MCAL_QTR": (period + 2) // 3,
+                    "MCAL_PERIOD": period,
+                    "MCAL_PERIOD_ST_DT": start,
+                    "MCAL_PERIOD_END_DT": end,
+                }
+            )
+            start = end + timedelta(days=1)
+    return rows
+
+
+def organization() -> list[Row]:
+    return [
+        {
+            "ORG_NUM": number,
+            "ORG_DESC": name,
+            "CURR_CODE": currency,
+            "OPEN_DT": date(2019, 4, 1),
+            "ORG_HIER10_NUM": code(district),
+            "ORG_HIER10_DESC": district,
+            "ORG_HIER11_NUM": code(region),
+            "ORG_HIER11_DESC": region,
+            "ORG_HIER12_NUM": "NA",
+            "ORG_HIER12_DESC": "North America",
+            "ORG_HIER13_NUM": "1",
+            "ORG_HIER13_DESC": "Larkfield stores",
+            "ORG_TOP_NUM": "1",
+            "ORG_TOP_DESC": "Larkfield",
+        }
+        for number, name, district, region, currency in STORES
+    ]
+
+
+class Retailer:
+    """Night 2 sells an item that only night 3 describes. Night 3 moves an item, and night 4 brings a late basket."""
+
+    def __init__(self, seed: int = 1) -> None:
+        self.random = random.Random(seed)
+        self.items: dict[str, Item] = {}
+        for department, classes in DEPARTMENTS.items():
+            for class_name, subclasses in classes.items():
+                for subclass, names in subclasses.items():
+                    for name in names:
+                        self._add(name, (department, class_name, subclass))
+        self.stock: dict[tuple[str, str], int] = {}
+        self.sent: dict[tuple[str, str], int] = {}
+
+    def _add(self, name: str, path: tuple[tuple[str, str, str], str, str]) -> None:
+        is_food = path[0][2] == "Food"
+        price = (self.random.randint(3, 12) if is_food else self.random.randint(14, 60)) - Decimal("0.01")
+        weight = self.random.uniform(1, 3) * (4 if is_food else 1) * (3 if name == MOVED else 1)
+        self.items[name] = Item(str(100001 + len(self.items)), name, path, price, weight)
+
+    def basket(self, day: date, store: str, number: str) -> list[Row]:
+        items = list(self.items.values())
+        lines: list[Row] = []
+        for item in self.random.choices(items, [item.weight for item in items], k=self.random.randint(1, 4)):
+            units, on_offer = self.random.choice((1, 1, 1, 2, 3)), self.random.random() < 0.15
+            amount = round(item.price * units * Decimal("0.8" if on_offer else "1"), 2)
+            is_return = self.random.random() < 0.02
+            line: Row = {"SLS_TRX_ID": f"{store}-{day:%m%d}-{number}", "ITEM": item.number, "ORG_NUM": store}
+            line |= {"DAY_DT": day, "RTL_TYPE_CODE": "P" if on_offer else "R"}
+            for side in ("SLS", "RET"):
+                share = int(is_return == (side == "RET"))
+                line |= {f"{side}_QTY": units * share, f"{side}_AMT_LCL": amount * share}
+                line[f"{side}_PROFIT_AMT_LCL"] = (amount - self.cost(item) * units) * share
+            left = self.stock.setdefault((item.name, store), 60) + (units if is_return else -units)
+            self.stock[item.name, store] = left if left > 10 else left + 72
+            lines.append(line)
+        return lines
+
+    @staticmethod
+    def cost(item: Item) -> Decimal:
+        return round(item.price * Decimal("0.55"), 2)
+
+    def night(self, number: int) -> dict[str, list[Row]]:
+        today = FIRST_NIGHT + timedelta(days=number - 1)
+        if number == 2:
+            self._add(NEW, self.items["Cane sugar"].path)
+        if number == 3:
+            self.items[MOVED].path = self.items["Decaf"].path
+        days = [today - timedelta(days=age) for age in range(HISTORY_DAYS if number == 1 else 0, -1, -1)]
+        sales = [
+            line
+            for day in days
+            for store, *_ in STORES
+            for basket in range(round(self.random.uniform(26, 34) * RHYTHM[day.weekday()]))
+            for line in self.basket(day, store, f"{basket:03}")
+        ]
+        if number == 4:
+            sales += self.basket(today - timedelta(days=3), "202", "late")
+        inventory: list[Row] = [
+            {
+                "ITEM": self.items[name].number,
+                "ORG_NUM": store,
+                "DAY_DT": today,
+                "INV_SOH_QTY": units,
+                "INV_SOH_COST_AMT_LCL": self.cost(self.items[name]) * units,
+                "INV_SOH_RTL_AMT_LCL": self.items[name].price * units,
+            }
+            for (name, store), units in self.stock.items()
+            if self.sent.get((name, store)) != units
+        ]
+        self.sent = dict(self.stock)
+        products = [item.row() for item in self.items.values() if number != 2 or item.name != NEW]
+        files = {"PRODUCT": products, "ORGANIZATION": organization(), "SALES": sales, "INVENTORY": inventory}
+        if number == 1:
+            rate: Row = {"FROM_CURCY_CD": "CAD", "TO_CURCY_CD": "USD", "START_DT": "2024-02-04", "EXCHANGE_RATE": "0.7"}
+            files |= {"CALENDAR": calendar(), "EXCH_RATE": [rate]}
+        return files
+
+    def write(self, folder: Path, nights: int) -> list[Path]:
+        folder.mkdir(parents=True, exist_ok=True)
+        paths = []
+        for number in range(1, nights + 1):
+            day = f"{FIRST_NIGHT + timedelta(days=number - 1):%Y%m%d}"
+            paths.append(folder / f"RAP_DATA_{day}.zip")
+            with zipfile.ZipFile(paths[-1], "w", zipfile.ZIP_DEFLATED) as package:
+                package.writestr("RA_SRC_CURR_PARAM_G.dat", f"VDATE|{day}\nPRIME_CURRENCY_CODE|USD\n")
+                for name, rows in self.night(number).items():
+                    content = io.StringIO()
+                    writer = csv.DictWriter(content, list(rows[0]), lineterminator="\n")
+                    writer.writeheader()
+                    writer.writerows(rows)
+                    package.writestr(f"{name}.csv", content.getvalue())
+        return paths

@@ -1,0 +1,143 @@
+"""Load, plain dbt and publish give what `dayclose run` gives, however dbt is run."""
+
+import subprocess
+import sys
+
+import pytest
+
+from dayclose.home import Home
+from shop import OPENING, SECOND, day, sale
+
+WAYS = {
+    "twice": [["build"], ["build"]],
+    "in pieces": [
+        ["run", "--select", "+known_items"],
+        ["build", "--select", "+w_rtl_sls_dp_wk_cur_a", "--indirect-selection=empty"],
+        ["run", "--select", "w_rtl_sls_trx_it_lc_dy_f", "w_rtl_sls_dp_wk_cur_a"],
+        ["build", "--exclude", "+w_rtl_sls_dp_wk_cur_a", "--indirect-selection=empty"],
+    ],
+    "then a full refresh": [["build"], ["build", "--full-refresh"]],
+}
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_plain_dbt_gives_the_same_tables(shop, after_second, way):
+    shop.cli("load", shop.package(2, SECOND))
+    for words in WAYS[way]:
+        shop.dbt(*words)
+    assert shop.date == day(1)
+    shop.cli("publish")
+    assert shop.tables() == after_second.tables()
+
+
+def test_plain_dbt_builds_a_first_night_and_passes_every_test(empty, after_first):
+    empty.cli("load", empty.package(1, OPENING))
+    empty.dbt("build")
+    empty.cli("publish")
+    assert empty.tables() == after_first.tables()
+    output = empty.dbt("test")
+    assert "one_row_per" in output
+    assert "unit_test" in output or "::" in output
+    assert "already published" in empty.cli("publish")
+
+
+def test_empty_runs_and_nodes_out_of_order_store_nothing(shop, after_second):
+    shop.cli("load", shop.package(2, SECOND))
+    shop.dbt("build", "--empty", "--full-refresh", code=None)
+    assert "does not hold the staged night" in shop.dbt("run", "--select", "w_rtl_sls_lc_dy_a", code=1)
+    assert "not wholly built" in shop.cli("publish", code=1)
+    shop.dbt("build")
+    shop.cli("publish")
+    assert shop.tables() == after_second.tables()
+
+
+def test_a_corrupt_aggregate_stops_the_publish_and_a_rerun_mends_it(shop, after_second):
+    package = shop.package(2, SECOND)
+    shop.cli("load", package)
+    shop.dbt("build")
+    shop.tamper("update dw.w_rtl_sls_sc_lc_wk_a set sls_amt = sls_amt + 0.0001", "work/retail.duckdb")
+    output = shop.cli("publish", code=1)
+    assert "w_rtl_sls_sc_lc_wk_a" in output
+    assert shop.date == day(1)
+    shop.cli("run", package)
+    assert shop.tables() == after_second.tables()
+
+
+@pytest.mark.parametrize(
+    ("statement", "check"),
+    [
+        ("delete from dw.w_rtl_sls_trx_it_lc_dy_f where sls_trx_id = 'e'", "sales_file_ties"),
+        ("update dw.w_rtl_inv_it_lc_dy_f set inv_soh_qty = 0 where inv_soh_qty = 6", "inventory_file_ties"),
+        ("update dw.w_rtl_inv_dp_wk_cur_a set inv_soh_qty = 0", "inventory_aggregates_tie"),
+        ("update rdx.w_pds_sls_it_lc_wk_a set sales_reg_retail = 0", "sales_export_ties"),
+        ("delete from rdx.w_pds_inv_it_lc_wk_a", "inventory_export_ties"),
+    ],
+)
+def test_each_nightly_check_can_fail(second, statement, check):
+    # The night is built and its files are still staged; only the publish is taken back.
+    (second.home / "undo" / "1.duckdb").replace(second.home / "retail.duckdb")
+    (second.home / "archive" / "index.json").unlink()
+    second.tamper(statement, "work/retail.duckdb")
+    assert f"The check {check} failed" in second.cli("publish", code=1)
+    assert second.date == day(1)
+
+
+READER = """
+import duckdb, sys
+db = duckdb.connect(sys.argv[1], read_only=True)
+print("open", flush=True)
+input()
+print(*db.sql("select max(business_dt), sum(sls_amt) from dw.w_rtl_sls_dp_wk_a, dw.w_rtl_curr_mcal_g").fetchone())
+"""
+
+
+def test_a_reader_blocks_no_night_and_keeps_its_own(shop):
+    command = [sys.executable, "-c", READER, shop.home / "retail.duckdb"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as reader:
+        assert reader.stdout.readline() == "open\n"
+        for night in (2, 3, 4):
+            shop.night(night, SALES=[sale("x", "7", "1", night, 1)])
+        assert reader.communicate("\n")[0] == "2024-01-26 330.0000\n"
+    assert shop.sales == 333
+
+
+def test_a_second_batch_exits_at_once(shop):
+    with Home(shop.home).lock():
+        assert "Another batch" in shop.night(2, code=1)
+    assert shop.date == day(1)
+
+
+def test_dates_must_follow_on_and_a_night_loads_once(shop):
+    before = (shop.home / "retail.duckdb").read_bytes()
+    assert "already loaded" in shop.night(1, OPENING)
+    output = shop.night(1, OPENING, SALES=[sale("a", "7", "1", 1, 1)], code=1)
+    assert "dayclose undo" in output
+    output = shop.night(4, code=1)
+    assert all(words in output for words in ("2024-01-29", "2024-01-26", "skip-to 2024-01-28"))
+    assert "must agree" in shop.night(2, {}, "--date", "2024-01-28", code=1)
+    assert "no business date" in shop.night(2, {"RA_SRC_CURR_PARAM_G.dat": None}, code=1)
+    shop.cli("run", code=2)
+    assert (shop.home / "retail.duckdb").read_bytes() == before
+
+
+def test_packages_run_in_date_order_and_a_folder_is_a_package(shop):
+    folder = shop.folder / "it's {{ here }} [1]"
+    folder.mkdir()
+    (folder / "SALES_2.csv").write_text("SLS_TRX_ID,ITEM,ORG_NUM,DAY_DT,SLS_QTY,SLS_AMT_LCL\nq,7,1,20240128,1,4\n")
+    (folder / "RA_SRC_CURR_PARAM_G.dat").write_text("VDATE|20240128\n")
+    shop.home = shop.home.rename(shop.folder / "o'home [a]")
+    shop.cli("run", folder, shop.package(3, SALES=[sale("p", "7", "1", 3, 2)]), shop.package(2))
+    assert (shop.date, shop.sales) == (day(3), 336)
+
+
+def test_a_newer_format_is_refused_untouched(shop):
+    shop.tamper("update ops.format set version = 99", "retail.duckdb")
+    before = (shop.home / "retail.duckdb").read_bytes()
+    for words in (["run", shop.package(2)], ["undo"], ["replay"], ["export", shop.folder / "out"], ["verify"]):
+        assert "format version 99" in shop.cli(*words, code=1)
+    assert (shop.home / "retail.duckdb").read_bytes() == before
+
+
+def test_a_misspelt_setting_is_an_error(shop):
+    (shop.home / "dayclose.toml").write_text("placeholder = true")
+    assert "Did you mean placeholders?" in shop.night(2, code=1)
