@@ -16,7 +16,7 @@ def undo(batches: Batches) -> None:
     batches.require_warehouse()
     home, last = batches.home, batches.published
     restore_point = home.undo / f"{last.restore_point}.duckdb"
-    if last.restore_point and not restore_point.exists():
+    if not (restore_point.exists() if last.restore_point else last.batch_id == batches.archive.highest):
         raise Refusal(
             f"Only the last night can be undone, and the warehouse is already back at {last.business_dt}. "
             "To correct an earlier night, run `dayclose replay --from DATE PACKAGE`."

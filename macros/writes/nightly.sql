@@ -12,7 +12,7 @@
     {# Scratch tables are worked out again until the gate has accepted them. #}
     {% set done = night.ledger.get(this.identifier) == night.batch_id and night.ledger.get('w_rtl_curr_mcal_g') == night.batch_id %}
     {% if sampling() or (done and not fresh and (scratch or strategy != 'view')) %}
-        {% do store_raw_result('main', message='UNCHANGED', code='UNCHANGED') %}
+        {% do store_raw_result('main', message='UNCHANGED', code='UNCHANGED', rows_affected=0) %}
         {{ return({'relations': []}) }}
     {% endif %}
 

@@ -24,6 +24,7 @@ class Arrival:
     is_context: bool
     path: Path = field(default_factory=Path)
     digest: str = ""
+    context: str = ""
 
     @property
     def name(self) -> str:
@@ -72,6 +73,7 @@ class Delivery:
 
         for number, arrival in enumerate(self.arrivals):
             arrival.path = folder / f"{number}.txt"
+            arrival.context = arrival.entry.small_text() if arrival.is_context else ""
             arrival.digest = arrival.entry.unpack(arrival.path)
         self.digest = fingerprint(self.arrivals, " ".join(sorted(self.unknown) + self.currencies))
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from dayclose.errors import Refusal
 from dayclose.files.context import Context
-from dayclose.files.package import MAX_LINE
+from dayclose.files.package import CHUNK, MAX_LINE
 
 UNDECODED = re.compile("[\udc80-\udcff\x00]")
 
@@ -38,6 +38,20 @@ class DataFile:
                     yield line
             except UnicodeError as error:
                 raise Refusal(f"{self.name} is not {encoding} text after line {number}. {remedy}") from error
+
+    def count_lines(self) -> int | None:
+        """Lines up to the last one that is not empty, or None if their ends are mixed."""
+        feeds = returns = 0
+        tail = b""
+        with self.path.open("rb") as file:
+            while chunk := file.read(CHUNK):
+                feeds += chunk.count(b"\n")
+                returns += chunk.count(b"\r") if b"\r" in chunk else 0
+                tail = (tail + chunk[-1000:])[-1000:]
+        if feeds and returns and feeds != returns:
+            return None
+        at_the_end = tail[len(tail.rstrip(b"\r\n")) :].count(b"\n" if feeds else b"\r")
+        return max(feeds, returns) - at_the_end + 1
 
     def split(self, raw: str, delimiter: str) -> list[str] | None:
         """The fields of one record, or None if its quotes are broken."""

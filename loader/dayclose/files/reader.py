@@ -17,8 +17,6 @@ from dayclose.files.values import Spelling, trimmed
 from dayclose.project import Table
 from dayclose.sql import Connection, name, one_file, scalar, text
 
-DOUBT = (duckdb.InvalidInputException, duckdb.ConversionException, duckdb.NotImplementedException)
-
 
 @dataclass
 class Part:
@@ -42,17 +40,27 @@ class Part:
 def read_file(db: Connection, file: DataFile, table: Table, parquet: Path) -> Part:
     """Write the file's good rows to `parquet`, and its malformed ones to stg.malformed."""
     part = Part(file.name, table, find_layout(file, table), file.context.mode, parquet)
-    if file.context.encoding == "utf-8-sig" and file.context.ignore_blank_lines:
-        rows = direct_rows(file, part.layout)
-        for survey in (False, True):
-            try:
-                spelling = Spelling.survey(db, file, part.layout, rows) if survey else Spelling(file)
-                part.rows = write(db, part, typed(rows, part.layout, spelling), "error('a malformed row')")
-                return part
-            except DOUBT:
-                continue
-    read_line_by_line(db, file, part)
+    if not read_directly(db, file, part):
+        read_line_by_line(db, file, part)
     return part
+
+
+def read_directly(db: Connection, file: DataFile, part: Part) -> bool:
+    """DuckDB can lose rows in silence after an odd line end or quote, so it must return one row for each line."""
+    lines = file.count_lines()
+    if lines is None or file.context.encoding != "utf-8-sig" or not file.context.ignore_blank_lines:
+        return False
+    rows = direct_rows(file, part.layout)
+    for survey in (False, True):
+        try:
+            spelling = Spelling.survey(db, file, part.layout, rows) if survey else Spelling(file)
+            part.rows = write(db, part, typed(rows, part.layout, spelling), "error('a malformed row')")
+            return part.rows == lines - part.layout.skip
+        except duckdb.OperationalError:
+            raise
+        except duckdb.Error:
+            continue
+    return False
 
 
 def read_csv(path: Path, columns: list[str], options: str) -> str:
@@ -81,7 +89,7 @@ def direct_rows(file: DataFile, layout: Layout) -> str:
 
 
 def typed(rows: str, layout: Layout, spelling: Spelling) -> str:
-    """The rows that are not blank, with a typed v<n> beside each raw c<n>."""
+    """The rows with a typed v<n> beside each raw c<n>."""
     values = ", ".join(f"{spelling.value(f'c{n}', column)} as v{n}" for n, column in layout.columns.items())
     return f"(select *, {values} from {rows})"
 
@@ -99,16 +107,11 @@ def faults(layout: Layout) -> list[tuple[str, int | None, str]]:
     return found
 
 
-def is_blank(layout: Layout) -> str:
-    values = [f"coalesce(trim(c{n}), '') = ''" for n in range(len(layout.names))]
-    return " and ".join([*values, "coalesce(trim(surplus), '') = ''"])
-
-
 def write(db: Connection, part: Part, rows: str, if_malformed: str) -> int:
     layout = part.layout
     malformed = " or ".join(["fault is not null", *(f"({condition})" for condition, _, _ in faults(layout))])
     columns = ", ".join(f"v{n} as {name(column.name)}" for n, column in layout.columns.items())
-    keep = f"case when {malformed} then case when {is_blank(layout)} then false else {if_malformed} end else true end"
+    keep = f"case when {malformed} then {if_malformed} else true end"
     options = "format parquet, compression uncompressed, write_bloom_filter false, dictionary_size_limit 256"
     return int(scalar(db, f"copy (select {columns} from {rows} where {keep}) to {text(part.parquet)} ({options})"))
 
@@ -127,10 +130,10 @@ def read_line_by_line(db: Connection, file: DataFile, part: Part) -> None:
                 fault = "is blank, and #IGNOREBLANKLINES# is false"
             else:
                 fault = "" if len(fields) == width else f"has {len(fields)} fields, not {width}"
-            writer.writerow([line, raw, fault, "", *([""] * width if fault or not fields else fields)])
+            writer.writerow([line, raw, fault, *([""] * width if fault or not fields else fields)])
     source = read_csv(
         numbered,
-        ["line", "raw_text", "fault", "surplus", *(f"c{n}" for n in range(width))],
+        ["line", "raw_text", "fault", *(f"c{n}" for n in range(width))],
         f"""delim = ',', quote = '"', escape = '"', new_line = '\\n', max_line_size = {MAX_LINE * 16}""",
     )
     source = f"(select * replace (nullif(fault, '') as fault) from {source})"

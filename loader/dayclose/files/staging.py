@@ -65,7 +65,7 @@ class Stage:
             self._note("unknown_file", "PACKAGE", *delivery.unknown)
         for arrival in delivery.arrivals:
             if arrival.is_context:
-                content = arrival.entry.small_text()
+                content = arrival.context
                 if self.contexts.setdefault(arrival.name, content) != content:
                     self._note("unreadable_file", arrival.table.interface, f"Two different {arrival.name}.ctx came.")
                 try:
