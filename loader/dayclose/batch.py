@@ -127,6 +127,7 @@ class Batches:
                 # Consumers may hold runs that an undo took back.
                 "full_exports": request.full_exports or self.archive.highest != published.batch_id,
                 "export_nights": settings.export_nights,
+                "rebuilds": " ".join(request.rebuild),
                 "digests": f"{request.digest} {known_as}".strip(),
             }
             insert(db, "ops.batches", [batch | row])
@@ -165,10 +166,6 @@ class Batches:
 
     def build_and_publish(self, request: Request) -> None:
         with self.working() as db:
-            if request.rebuild:
-                # The gate first, so that the rebuilt tables enter the ledger under this batch.
-                self.run_dbt(db, "Building", "build", "--exclude-resource-type", "test", "--selector", "night")
-                self.run_dbt(db, "Rebuilding", "run", "--full-refresh", "--select", *request.rebuild)
             self.run_dbt(db, f"Building {request.business_dt}", "build", "--selector", "night")
             report = self._close(db, request)
         self._publish(request, report)

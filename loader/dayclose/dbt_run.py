@@ -65,6 +65,10 @@ class Dbt:
             if node.config.full_refresh is not False and node.config.incremental_strategy not in ("view", "table")
         ]
 
+    def with_descendants(self, nodes: set[str]) -> set[str]:
+        children = {child for node in nodes for child in self.manifest.child_map[node]}
+        return nodes | self.with_descendants(children) if children else nodes
+
     def run(self, *words: str, on_progress: Callable[[int, int], None] | None = None) -> list[Failure]:
         """Run a dbt command. The caller holds the working database open."""
         done = 0

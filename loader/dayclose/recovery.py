@@ -53,7 +53,7 @@ def amendment(batches: Batches) -> Request:
 
 def rebuild(batches: Batches, tables: list[str]) -> None:
     request = amendment(batches)
-    derived = {node.alias: node.name for node in batches.dbt.derived_tables()}
+    derived = {node.alias: node.unique_id for node in batches.dbt.derived_tables()}
     exports = {node.alias for node in batches.dbt.nightly_nodes() if node.config.incremental_strategy == "export"}
     names = [table.lower().rpartition(".")[2] for table in tables]
     if unknown := [name for name in names if name not in derived and name not in exports]:
@@ -61,7 +61,8 @@ def rebuild(batches: Batches, tables: list[str]) -> None:
             f"{', '.join(unknown)} cannot be rebuilt from the base facts. These can: {', '.join(sorted(derived))}. "
             "Naming an export gives a full run. For anything else there is `dayclose replay`."
         )
-    request.rebuild = [derived[name] for name in names if name in derived]
+    affected = batches.dbt.with_descendants({derived[name] for name in names if name in derived})
+    request.rebuild = sorted(name for name, node in derived.items() if node in affected)
     # What consumers hold may have come from the table that was wrong.
     request.full_exports = True
     nights.run_without_files(batches, request)

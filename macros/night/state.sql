@@ -27,6 +27,7 @@
         'yesterday': "date '" ~ (day - one_day) ~ "'",
         'previous_date': "date '" ~ (batch.previous_dt or day - one_day) ~ "'",
         'first_new_date': "date '" ~ [(batch.previous_dt or day) + one_day, day] | min ~ "'",
+        'rebuilds': (batch.rebuilds or '').split(),
         'files': {},
         'ledger': {},
     } %}
@@ -57,7 +58,9 @@
     {% if not stored(this.identifier, this.schema) %}{{ return(true) }}{% endif %}
     {% if config.get('full_refresh') == false %}{{ return(false) }}{% endif %}
     {% set night = tonight() %}
-    {{ return(should_full_refresh() or night.ledger.get(this.identifier) not in (night.previous_batch_id, night.batch_id)) }}
+    {% set held = night.ledger.get(this.identifier) %}
+    {% set is_due = held != night.previous_batch_id or this.identifier in night.rebuilds %}
+    {{ return(should_full_refresh() or (is_due and held != night.batch_id)) }}
 {% endmacro %}
 
 {# What this table has yet to take in: tonight's rows of `changes`, or all of history when it is being rebuilt. #}

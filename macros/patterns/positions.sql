@@ -105,7 +105,7 @@
             select
                 new.*,
                 {{ each('old.# as old_#', values + ['sent_dt', 'from_dt']) }},
-                {{ each('new.# is not distinct from old.#', values, ' and ') }} as is_same
+                ({{ each('(new.# is not distinct from old.#)', values, ' and ') }}) as is_same
             from incoming as new
             left join {{ open_ranges(this) }} as old on {{ each('new.# = old.#', key, ' and ') }}
         )

@@ -3,6 +3,10 @@
     {% set ids = each('#', level_columns(subject, ['id'])) %}
     select *, {{ tonight().batch_id }} as batch_id, cast({{ tonight().date }} as timestamp) as business_dt
     from (
+        {% if execute and tonight().ledger.get(this.identifier) == tonight().batch_id %}
+        {# It holds this batch already, and the staged files may be gone. #}
+        select level_name, node_id, {{ ids }} from {{ this }} where false
+        {% else %}
         select 'MEMBER' as level_name, {{ declared(subject).key | first }} as node_id, {{ ids }} from {{ members }}
         union all
         select level_name, node_id, {{ ids }} from {{ nodes }}
@@ -12,6 +16,7 @@
             union all
             select 1 from {{ nodes }} where parent_id = 'Unassigned' and node_id <> 'Unassigned'
         )
+        {% endif %}
     ) as tree
 {% endmacro %}
 
