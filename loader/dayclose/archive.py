@@ -32,7 +32,7 @@ class Request:
 
     def save(self, folder: Path) -> None:
         content = {"format_version": FORMAT_VERSION, **asdict(self)}
-        disk.write_text(folder / "request.json", json.dumps(content, indent=2, default=str))
+        disk.write_json(folder / "request.json", content)
 
     @classmethod
     def read(cls, folder: Path) -> "Request":
@@ -73,7 +73,7 @@ class Archive:
         if batch_id != self.head:
             self.head, self.highest = batch_id, max(batch_id, self.highest)
             self.root.mkdir(exist_ok=True)
-            disk.write_text(self.index, json.dumps({"head": self.head, "highest": self.highest}))
+            disk.write_json(self.index, {"head": self.head, "highest": self.highest})
 
     def history(self) -> list[Request]:
         """The batches that made the published warehouse, oldest first. Undone ones stay on disk, but are left out."""

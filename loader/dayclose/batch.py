@@ -1,6 +1,7 @@
 """One batch, step by step: stage it, build it, publish it. The caller holds the home's lock."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -25,6 +26,7 @@ class Batches:
         self.home, self.project = home, project
         self.dbt = Dbt(project, home)
         self.archive = Archive(home)
+        self.copier = copying.Copier(home.work / "copies")
         try:
             self.published = Published.read(home)
         except duckdb.Error as error:
@@ -65,7 +67,7 @@ class Batches:
         if not (batch_id and home.working.exists() and self._rewind()):
             copying.discard(home.working)
             if batch_id:
-                copying.copy(home.published, home.working)
+                self.copier.copy(home.published, home.working)
         copying.discard(home.stage)
         disk.empty_folder(home.parquet)
 
@@ -165,7 +167,10 @@ class Batches:
             summary.show_staged(db, request)
 
     def build_and_publish(self, request: Request) -> None:
-        with self.working() as db:
+        with self.working() as db, ThreadPoolExecutor(1) as background:
+            if self.published.batch_id:
+                # A head start for the publish, which does the same work itself if this fails.
+                background.submit(self.copier.update_spare, self.home.published)
             self.run_dbt(db, f"Building {request.business_dt}", "build", "--selector", "night")
             report = self._close(db, request)
         self._publish(request, report)
@@ -205,7 +210,7 @@ class Batches:
         self.archive.add(home.pending, request.batch_id)
         if self.published.batch_id:
             disk.link(home.published, home.undo / f"{self.published.batch_id}.duckdb")
-        copying.copy(home.working, home.published)
+        self.copier.copy(home.working, home.published)
         self.adopt_published()
         report.show()
 
@@ -213,6 +218,6 @@ class Batches:
         """Catch up with a new published file, and drop the restore points that no undo can reach."""
         self.published = Published.read(self.home)
         self.archive.set_head(self.published.batch_id)
-        disk.remove(
-            *(path for path in self.home.undo.glob("*") if path.name != f"{self.published.restore_point}.duckdb")
-        )
+        restore_point = self.home.undo / f"{self.published.restore_point}.duckdb"
+        unneeded = [path for path in self.home.undo.glob("*") if path != restore_point]
+        self.copier.retire(unneeded, in_use=[self.home.published, restore_point])

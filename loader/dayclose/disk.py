@@ -1,5 +1,6 @@
 """File operations that leave either the old state or the new one, whenever the process dies."""
 
+import json
 import os
 import shutil
 from pathlib import Path
@@ -18,11 +19,15 @@ def move(source: Path, target: Path) -> None:
     sync(target.parent)
 
 
-def write_text(path: Path, content: str) -> None:
+def write(path: Path, content: bytes) -> None:
     draft = path.with_name(path.name + ".part")
-    draft.write_text(content, encoding="utf-8")
+    draft.write_bytes(content)
     sync(draft)
     move(draft, path)
+
+
+def write_json(path: Path, content: object) -> None:
+    write(path, json.dumps(content, indent=2, default=str).encode())
 
 
 def remove(*paths: Path) -> None:

@@ -60,7 +60,7 @@ def export(home: Home, folder: Path, format: str, since: int | None) -> None:
         last = scalar(db, "select max(run_id) from rdx.rap_intf_run_status")
     # The manifest comes last, so a consumer that goes by it finds only whole files.
     manifest = {"format": format, "since_run_id": since, "last_run_id": last, "runs": runs}
-    disk.write_text(folder / "manifest.json", json.dumps(manifest, indent=2, default=str))
+    disk.write_json(folder / "manifest.json", manifest)
     if runs:
         console.table(["File", "Load", "Rows"], [(run["file"], run["load_type"], run["row_count"]) for run in runs])
     console.say(f"Wrote {len(runs)} files and manifest.json to {folder}. Next time, give --since {last}.")

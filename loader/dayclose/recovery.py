@@ -108,7 +108,7 @@ def plan(batches: Batches, start: date | None, paths: list[Path], force: bool) -
     packages = [Package(path) for path in paths]
     undated = all(not package.business_dt for package in packages)
     corrected = {day: group for day, group in by_night(packages, start if undated else None).items() if day}
-    last = history[-1].business_dt
+    first_changed, last = min(corrected, default=start or date.min), history[-1].business_dt
     for day in [*corrected, *filter(None, [start])]:
         if not (start or day) <= day <= last:
             raise Refusal(f"{day} is outside the replay, which goes from {start or 'the start'} to {last}.")
@@ -129,5 +129,5 @@ def plan(batches: Batches, start: date | None, paths: list[Path], force: bool) -
             archived = archived + group if group[0].is_reprocess else group
             request = replace(request, forced=force, settings=asdict(batches.home.settings))
         if not (request.kind == "skip" and steps and steps[-1][0].business_dt == day):
-            steps.append((replace(request, forced=request.forced or force), archived))
+            steps.append((replace(request, forced=request.forced or (force and day >= first_changed)), archived))
     return steps

@@ -1,5 +1,6 @@
 """Looking at the records that were set aside, and deciding what becomes of them."""
 
+import re
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -73,6 +74,8 @@ def decide(batches: Batches, choice: Choice, action: str) -> None:
 
 def admit(batches: Batches, choice: Choice, currency: str | None) -> None:
     request = amendment(batches)
+    if currency and not re.fullmatch("[A-Za-z]{3}", currency):
+        raise Refusal(f"--currency {currency} is not a currency code of three letters.")
     held = f"from ops.rejects where state = 'held' and {choice.condition()}"
     with read_published(batches.home) as db:
         request.placeholders = records(

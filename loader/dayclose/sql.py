@@ -8,7 +8,7 @@ from typing import Any
 
 import duckdb
 
-from dayclose.errors import Busy
+from dayclose.errors import Busy, Refusal
 
 Connection = duckdb.DuckDBPyConnection
 
@@ -58,5 +58,8 @@ def connect(path: Path | None = None, *, read_only: bool = False) -> Iterator[Co
     with db:
         db.execute("set enable_progress_bar = false")
         if limit := os.environ.get("DAYCLOSE_MEMORY_LIMIT"):
-            db.execute(f"set memory_limit = {text(limit)}")
+            try:
+                db.execute(f"set memory_limit = {text(limit)}")
+            except duckdb.ParserException as error:
+                raise Refusal(f"The memory_limit {limit!r} is not a size such as 4GB.") from error
         yield db

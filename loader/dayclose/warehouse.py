@@ -1,5 +1,6 @@
 """The warehouse's own records: its format, its batches and the files that they read."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -38,6 +39,11 @@ def check_format(version: int, what: object) -> None:
             f"{what} has format version {version}, and this dayclose knows only {FORMAT_VERSION}. "
             "Nothing was changed. Upgrade dayclose."
         )
+
+
+def in_force(stored: dict[str, str], sent: dict[str, str]) -> dict[str, str]:
+    """The context files after `sent`. A new one for a whole file also ends those stored for its parts."""
+    return {name: content for name, content in stored.items() if re.sub(r"_\d+\.", ".", name) not in sent} | sent
 
 
 def require_published(home: Home) -> None:
@@ -88,7 +94,10 @@ class Published:
                 state.restore_point = batch["previous_batch_id"] or 0
             if batch["kind"] == "night":
                 state.digests[batch["business_dt"]] = batch["digests"].split()
-        state.contexts = dict(db.execute("select file_name, content from ops.contexts order by batch_id").fetchall())
+        for (sent,) in db.execute(
+            "select map(list(file_name), list(content)) from ops.contexts group by batch_id order by batch_id"
+        ).fetchall():
+            state.contexts = in_force(state.contexts, sent)
         for interface, columns in db.execute("""
             select interface, string_agg(filled_columns, ',') from ops.files group by interface, batch_id
             order by coalesce(bool_or(mode = 'FULL'), false), batch_id""").fetchall():

@@ -32,8 +32,7 @@
         'ledger': {},
     } %}
     {% for file in run_query('select interface, mode, sent_columns from ops.files where batch_id = ' ~ night.batch_id) %}
-        {% set sent = night.files.setdefault(file.interface, {'columns': []}) %}
-        {% do sent.update({'mode': file.mode} if file.mode else {}) %}
+        {% set sent = night.files.setdefault(file.interface, {'mode': file.mode, 'columns': []}) %}
         {% do sent.columns.extend(file.sent_columns.split(',')) %}
     {% endfor %}
     {% for name, batch_id in run_query("select table_name, max(batch_id) from ops.c_load_dates where status = 'done' group by 1") %}

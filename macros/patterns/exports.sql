@@ -55,11 +55,13 @@
     )
 {%- endmacro %}
 
-{# Whether any file has ever had a value in this column. #}
-{% macro ever_sent(subject, column) -%}
-    exists (
-        select 1 from {{ source('ops', 'files') }}
-        where interface = '{{ subject | upper }}' and strpos(',' || filled_columns || ',', ',{{ column }},') > 0
+{# The business date on which a file first had a value in this column, or null. #}
+{% macro first_sent(subject, column) -%}
+    (
+        select min(batches.business_dt)
+        from {{ source('ops', 'files') }} as files
+        inner join {{ source('ops', 'batches') }} as batches on files.batch_id = batches.batch_id
+        where files.interface = '{{ subject | upper }}' and strpos(',' || files.filled_columns || ',', ',{{ column }},') > 0
     )
 {%- endmacro %}
 

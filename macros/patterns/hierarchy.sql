@@ -86,7 +86,16 @@
     {% set malformed = source('loader', 'malformed') %}
     {% set file = declared(subject) %}
     with candidates as (
-        select 1 as preference, level_name, node_id, parent_id, local_id, node_desc, 'N' as delete_flg from {{ sent }}
+        {% if before and file_mode(subject) == 'DELTA' %}
+            {# A file of changes names a node in passing, and need not describe it. #}
+            select
+                1 as preference, new.level_name, new.node_id, new.parent_id, coalesce(new.local_id, old.local_id) as local_id,
+                coalesce(new.node_desc, old.node_desc) as node_desc, 'N' as delete_flg
+            from {{ sent }} as new
+            left join {{ before }} as old on new.level_name = old.level_name and new.node_id = old.node_id and old.current_flg = 'Y'
+        {% else %}
+            select 1 as preference, level_name, node_id, parent_id, local_id, node_desc, 'N' as delete_flg from {{ sent }}
+        {% endif %}
         {% if before %}
             union all
             select

@@ -37,7 +37,8 @@
         select
             coalesce(new.{{ key }}, old.{{ key }}) as {{ key }},
             {% for name in attributes + ['parent_id'] %}
-                {% if mode == 'DELTA' and name in attributes and name not in night.files[file.interface].columns %}
+                {% set needs = level_columns(subject, ['id', 'local_id']) if name == 'parent_id' else [name] %}
+                {% if mode == 'DELTA' and not needs | select('in', night.files[file.interface].columns) | list %}
                     case when old.{{ key }} is not null then old.{{ name }} else new.{{ name }} end as {{ name }},
                 {% else %}
                     case when {{ as_before }} then old.{{ name }} else new.{{ name }} end as {{ name }},

@@ -39,7 +39,8 @@
     {%- set decided = 'select reject_id from ' ~ source('loader', 'decisions') ~ ' where action = ' -%}
     {{ earlier_rejects(
         subject, staged,
-        "(state = 'held' or reject_id in (" ~ decided ~ "'release')) and reject_id not in (" ~ decided ~ "'discard')"
+        "(state = 'held' or (state = 'duplicate' and reject_id in (" ~ decided ~ "'release')))"
+        ~ " and reject_id not in (" ~ decided ~ "'discard')"
     ) }}
 {%- endmacro %}
 

@@ -22,7 +22,7 @@ select
     days.mcal_week,
     days.mcal_period,
     days.mcal_qtr,
-    case when days.mcal_qtr <= 2 then 1 else 2 end as mcal_half,
+    case when days.mcal_qtr % 10 <= 2 then 1 else 2 end as mcal_half,
     days.mcal_year,
     cast(days.day_dt - interval '364' day as date) as ly_day_dt,
     cast(days.wk_end_dt - interval '364' day as date) as ly_wk_end_dt,

@@ -1,6 +1,5 @@
 -- One row for each record that was ever set aside, in its latest state.
 -- depends_on: {{ ref('w_rtl_curr_mcal_g') }}
--- depends_on: {{ source('loader', 'decisions') }}
 {{ config(incremental_strategy='upsert', unique_key='reject_id') }}
 
 {% set unchanging = ['interface', 'detail', 'file', 'row_no', 'line', 'business_dt', 'item', 'org_num', 'day_dt'] %}
@@ -29,6 +28,21 @@ with screened as (
         null as doc_curr_code,
         raw_text as record
     from {{ source('loader', 'malformed') }}
+),
+
+changes as (
+    select
+        reject_id,
+        state,
+        reason
+    from screened
+    union all
+    select
+        reject_id,
+        'discarded' as state,
+        null as reason
+    from {{ source('loader', 'decisions') }}
+    where action = 'discard'
 ),
 
 -- The id comes from the record, so that a replay gives it again and the operator's decisions still apply.
@@ -66,19 +80,9 @@ from arrivals
         case when changes.state <> 'held' then {{ tonight().date }} end as resolved_dt,
         {{ each('earlier.#', unchanging) }}
     from {{ this }} as earlier
-    inner join (
-        select
-            reject_id,
-            state,
-            reason
-        from screened
-        union all
-        select
-            reject_id,
-            'discarded' as state,
-            null as reason
-        from {{ source('loader', 'decisions') }}
-        where action = 'discard'
-    ) as changes on earlier.reject_id = changes.reject_id
-    where changes.state <> earlier.state or changes.reason <> earlier.reason
+    inner join changes on earlier.reject_id = changes.reject_id
+    -- In a replay, a decision can meet a row that has loaded by then.
+    where
+        earlier.state in ('held', 'duplicate', 'rejected')
+        and (changes.state <> earlier.state or changes.reason <> earlier.reason)
 {% endif %}

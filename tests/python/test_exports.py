@@ -24,7 +24,7 @@ def test_zeros_and_returning_members_are_sent_and_old_runs_expire(shop):
     assert shop.rows(LATEST) == [("007", "1", 0, None)]
     shop.night(3, PRODUCT=ITEMS, SALES=[sale("y", "7", "1", 3, 9, SLS_PROFIT_AMT_LCL=2)])
     assert shop.rows(LATEST)[0] == ("7", "1", 9, 7)
-    assert shop.rows(LATEST)[1][:3] == ("NA", "1", 301)
+    assert shop.rows(LATEST)[1] == ("NA", "1", 301, None)
     shop.night(4)
     shop.night(5)
     # Night 2 is the week's end.

@@ -13,12 +13,12 @@ import pytest
 from shop import SECOND, day, sale, stock
 
 FIRST_STEP = ("work/inputs", "work/pending/request.json", "work/stage.duckdb", "work/retail.duckdb.wal")
-PUBLISHING = ("archive/000002", "undo/1.duckdb", "retail.duckdb.part")
+PUBLISHING = ("archive/000002", "archive/000002/request.json", "undo/1.duckdb")
 # A kill comes when a path appears, plus a seeded delay: the paths spread the kills over load, build and publish.
 draw = random.Random(7).uniform
 POINTS = [(path, 0) for path in FIRST_STEP + PUBLISHING] + [(path, draw(0, 0.03)) for path in PUBLISHING * 2]
 POINTS += [("work/inputs", draw(0, 1)) for _ in range(4)] + [("work/stage.duckdb", draw(0, 5)) for _ in range(23)]
-QUICK = {("work/stage.duckdb", 0), ("retail.duckdb.part", 0), POINTS[-1]}
+QUICK = {("work/stage.duckdb", 0), ("undo/1.duckdb", 0), POINTS[-1]}
 
 
 def assert_whole_and_rerun(shop, package, after_first, after_second):

@@ -59,6 +59,7 @@ FORMS = {
     "ISO dates": dated("2024-01-26", "2024-01-03"),
     "month names": dated("26-JAN-2024", "3 January 2024"),
     "dates with a time": dated("2024-01-26T23:59:59Z", "2024/01/03 0:00"),
+    "compact times": dated("20240126235959", "20240103 07:15:00.123"),
     "day first": dated("26/01/2024", "03/01/2024"),
     "month first": dated("1/26/2024 11:30 PM", "1/3/2024"),
 }

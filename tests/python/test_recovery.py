@@ -119,3 +119,10 @@ def test_verify_finds_a_wrong_table_and_rebuild_mends_it(second, after_second):
     assert second.tables(["dw"]) == after_second.tables(["dw"])
     second.cli("undo")
     assert second.date == day(1)
+
+
+def test_a_replayed_release_does_not_load_a_row_that_has_loaded_by_itself(second):
+    second.night(3, PRODUCT=[*SECOND["PRODUCT"], item("new", "s1", "c1", "d1")], SALES=SECOND["SALES"][2:])
+    second.cli("rejects", "release", "--all")
+    second.cli("replay", "--from", day(2), second.package(2, SECOND, SALES=SECOND["SALES"][:2]))
+    assert second.sales == 1335 + 7

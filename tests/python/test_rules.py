@@ -81,9 +81,11 @@ def test_a_resend_is_set_aside_and_an_equal_row_tonight_is_a_second_sale(second)
 
 
 def test_a_delta_master_changes_only_what_it_names_and_its_context_stays(shop):
-    named = [item("007", "s1", "c1", "d1", ITEM_DESC="Kept"), {"ITEM": "NA", "DELETE_FLG": "Y"}]
+    named = [item("007", "s1", "c1", "d1", ITEM_DESC="Kept", LVL7_PRODCAT_DESC="Food"), {"ITEM": "NA", "DELETE_FLG": "Y"}]
     shop.night(2, {"PRODUCT.csv.ctx": "#MODE#DELTA#"}, PRODUCT=named)
     shop.night(3, PRODUCT=[item("007", "s1", "c2", "d2")])
+    shop.night(4, PRODUCT="ITEM,BRAND_NAME\n7,Acme\n")
+    assert shop.rows("select distinct lvl7_prodcat_desc from dw.w_product_d where row_wid > 0") == [("Food",)]
     assert shop.rows("""select item, item_desc, lvl6_prodcat_id, delete_flg from dw.w_product_d
         where current_flg = 'Y' and row_wid > 0 order by item""") == [
         ("007", "Kept", "d2", "N"),
@@ -150,3 +152,10 @@ def test_dat_files_give_the_warehouse_that_csv_files_give(empty, after_first):
     assert "ITEM NA is under s9" in empty.night(1, files | {"W_PRODUCT_DS.dat": dat([("NA", "s9")], 11)}, code=1)
     empty.night(1, files)
     assert empty.tables() == after_first.tables()
+
+
+def test_a_whole_files_context_ends_a_parts_for_good(shop):
+    shop.night(2, {"SALES_1.csv.ctx": "#MODE#REPLACE#"})
+    shop.night(3, {"SALES.csv.ctx": ""})
+    shop.night(4, SALES=None, SALES_1=[sale("late", "7", "1", 1, 1)])
+    assert shop.sales == 331

@@ -14,7 +14,7 @@ from dayclose.files.package import squeezed
 from dayclose.files.reader import Part, read_file
 from dayclose.project import Project, Table
 from dayclose.sql import Connection, insert, literal, name, one_file, records, text
-from dayclose.warehouse import Published
+from dayclose.warehouse import Published, in_force
 
 FIRST_NIGHT = ("CALENDAR", "PRODUCT", "ORGANIZATION")
 SCHEMA = """
@@ -83,17 +83,13 @@ class Stage:
                 self._read_interface(interface, arrivals)
 
     def _read_interface(self, interface: str, arrivals: list[Arrival]) -> None:
-        in_force = self.published.contexts | self.contexts
+        contexts = in_force(self.published.contexts, self.contexts)
         seen: dict[str, str] = {}
         parts, limits = [], []
         for arrival in arrivals:
-            # A new context for the whole file also takes over from one that was stored for a part.
-            own = arrival.name in self.contexts or (
-                arrival.name in in_force and arrival.whole_name not in self.contexts
-            )
-            owner = arrival.name if own else arrival.whole_name
+            owner = arrival.name if arrival.name in contexts else arrival.whole_name
             try:
-                context = Context.parse(in_force.get(owner, ""), owner + ".ctx", arrival.table)
+                context = Context.parse(contexts.get(owner, ""), owner + ".ctx", arrival.table)
                 file = DataFile(arrival.path, arrival.name, owner + ".ctx", context, owner.endswith(".dat"))
                 part = read_file(self.db, file, arrival.table, self.folder / arrival.path.with_suffix(".parquet").name)
             except Refusal as refusal:
@@ -105,8 +101,8 @@ class Stage:
             seen[arrival.digest] = arrival.name
             parts.append(part)
             limits.append(context.reject_limit)
-        if len({part.mode for part in parts if part.table.kind != "nodes"}) > 1:
-            self._note("unreadable_file", interface, "Its parts have different #MODE# settings.")
+        if len({part.mode for part in parts}) > 1:
+            self._note("unreadable_file", interface, "Its files have different #MODE# settings.")
         if malformed := sum(part.malformed for part in parts):
             examples = [example for part in parts for example in part.examples]
             if replacing := any(part.mode == "REPLACE" for part in parts):
@@ -126,7 +122,7 @@ class Stage:
         return {
             "interface": part.table.interface,
             "file_name": part.name,
-            "mode": None if part.table.kind == "nodes" else part.mode,
+            "mode": part.mode,
             "rows_read": part.rows + part.malformed,
             "rows_malformed": part.malformed,
             "sent_columns": ",".join(part.columns),
@@ -179,6 +175,9 @@ class Stage:
                 continue
             had = self.published.last_filled.get(table.interface, set())
             filled = {column for file in files for column in file["filled_columns"].split(",")}
+            sent = {column for file in files for column in file["sent_columns"].split(",")}
+            if not full and not any(sent & set(level) for level in table.levels):
+                continue  # It changes attributes alone, and every member keeps its parent.
             missing = [
                 level[0].upper()
                 for level in table.levels

@@ -9,6 +9,7 @@ from dayclose.files.lines import DataFile
 from dayclose.project import Column
 from dayclose.sql import Connection, text
 
+# Over 500 years of days: a column with more different values than this is not dates.
 MAX_DATES = 200_000
 SPACES = " '\u2019\u00a0\u202f"
 BLANKS = text(" \t\u00a0")
@@ -23,6 +24,12 @@ def number_pattern(decimal: str) -> str:
 
 def matches(value: str, pattern: str) -> str:
     return f"regexp_full_match({value}, {text(pattern)})"
+
+
+def day_part(raw: str) -> str:
+    """Without its time, a date has few enough distinct values to be looked up."""
+    compact = text(r"^(\d{8})T?([01]\d|2[0-3])[0-5]\d([0-5]\d)?$")
+    return f"regexp_replace(regexp_replace(trim({raw}), {text(dates.TIME + '$')}, '', 'i'), {compact}, '\\1')"
 
 
 def signed(raw: str) -> str:
@@ -48,7 +55,7 @@ class Spelling:
             return f"(select distinct unnest([{', '.join(columns) or 'null::varchar'}]) as raw from {rows})"
 
         spelling = cls(file, True, file.context.decimal or ".", bool(file.context.decimal))
-        found = db.execute(f"select raw from {all_values('date')} where raw <> '' limit {MAX_DATES}").fetchall()
+        found = db.execute(f"select distinct {day_part('raw')} from {all_values('date')} where raw <> '' limit {MAX_DATES}").fetchall()
         spelling.dates, spelling.ambiguous_dates = dates.read_all((raw for (raw,) in found), file.context.date_pattern)
         if not spelling.settled:
             point, comma = (matches(signed("raw"), number_pattern(mark)) for mark in ".,")
@@ -67,8 +74,8 @@ class Spelling:
         if column.type.startswith("decimal"):
             return self._number(raw, column.type)
         if column.type != "varchar":
-            whole = matches(f"trim({raw})", r"[+-]?\d+(\.0*)?")
-            return f"case when {whole} then try_cast({raw} as {column.type}) end"
+            number = self._number(raw, "decimal(38,12)")
+            return f"case when {number} = floor({number}) then try_cast({number} as {column.type}) end"
         if column.codes:
             code = f"upper({trimmed(raw)})"
             return f"case when {code} in ({', '.join(map(text, column.codes))}) then {code} end"
@@ -82,7 +89,7 @@ class Spelling:
     def _date(self, raw: str) -> str:
         if self.surveyed:
             keys, days = (", ".join(map(text, part)) for part in (self.dates, self.dates.values()))
-            return f"([{days}]::date[])[list_position([{keys}]::varchar[], {raw})]"
+            return f"([{days}]::date[])[list_position([{keys}]::varchar[], {day_part(raw)})]"
         if self.file.context.date_pattern:
             return "null::date"
         return f"""case when {raw} >= '19' and ' ' not in {raw} then case strlen({raw})
@@ -111,7 +118,7 @@ class Spelling:
 
     def is_ambiguous(self, raw: str, column: Column) -> str:
         if column.type == "date" and self.ambiguous_dates:
-            return f"{raw} in ({', '.join(map(text, self.ambiguous_dates))})"
+            return f"{day_part(raw)} in ({', '.join(map(text, self.ambiguous_dates))})"
         return self._has_two_readings(raw) if column.type.startswith("decimal") else "false"
 
     def complaint(self, raw: str, column: Column) -> str:
