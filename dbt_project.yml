@@ -53,4 +53,4 @@ snapshots:
     +pre-hook: "{{ require_inputs() }}"
     +post-hook: "{{ record_snapshot() }}"
 
-on-run-end: "{{ record_failures(results) }}"
+on-run-end: "{{ record_failures(results) }}{{ plan_compaction() }}"

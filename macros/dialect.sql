@@ -5,10 +5,10 @@
     (select cast(range as integer) as n from range({{ count }}))
 {%- endmacro %}
 
-{# A hash that is stored, so it must not change with the engine's version, as DuckDB's hash() may. #}
-{% macro stable_hash(text) %}{{ return(adapter.dispatch('stable_hash')(text)) }}{% endmacro %}
-{% macro duckdb__stable_hash(text) -%}
-    cast(md5_number_lower({{ text }}) >> 1 as bigint)
+{# It may change with the engine's version. ops.batches.hash_check shows when it has. #}
+{% macro quick_hash(text) %}{{ return(adapter.dispatch('quick_hash')(text)) }}{% endmacro %}
+{% macro duckdb__quick_hash(text) -%}
+    cast(hash({{ text }}) >> 1 as bigint)
 {%- endmacro %}
 
 {# Values go in as text, so that decimals come back exact. #}

@@ -130,6 +130,7 @@ class Batches:
                 "full_exports": request.full_exports or self.archive.highest != published.batch_id,
                 "export_nights": settings.export_nights,
                 "rebuilds": " ".join(request.rebuild),
+                "hash_check": scalar(db, "select hash('short', 'a document number of some length')"),
                 "digests": f"{request.digest} {known_as}".strip(),
             }
             insert(db, "ops.batches", [batch | row])

@@ -92,14 +92,17 @@ class Dbt:
         ]
 
     def _invoke(self, words: list[str], manifest: Any, callbacks: list[Callable[[Any], None]]) -> Any:
+        from dbt.adapters.duckdb.connections import DuckDBConnectionManager
         from dbt.cli.main import dbtRunner
 
         root = str(self.project.root)
         words += ["--project-dir", root, "--profiles-dir", root, "--target-path", str(self.home.dbt_target)]
         words += ["--log-path", str(self.home.logs), "--log-level", "none", "--log-level-file", "info"]
         words += ["--no-use-colors-file", "--no-write-json", "--no-send-anonymous-usage-stats"]
-        with environment(DAYCLOSE_HOME=str(self.home.root), DAYCLOSE_EMBEDDED="1"), contextlib.chdir(Path.cwd()):
+        with environment(DAYCLOSE_HOME=str(self.home.root)), contextlib.chdir(Path.cwd()):
             outcome = dbtRunner(manifest=manifest, callbacks=callbacks).invoke(words)
+        # dbt would keep the file locked. Its own `keep_open: false` costs a checkpoint between nodes.
+        DuckDBConnectionManager.close_all_connections()
         if isinstance(outcome.exception, KeyboardInterrupt):
             raise outcome.exception
         if outcome.exception:

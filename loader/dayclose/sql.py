@@ -56,7 +56,8 @@ def connect(path: Path | None = None, *, read_only: bool = False) -> Iterator[Co
             raise Busy from error
         raise
     with db:
-        db.execute("set enable_progress_bar = false")
+        # The dbt project chooses when deleted rows are cleared out.
+        db.execute("set enable_progress_bar = false; set max_vacuum_tasks = 0")
         if limit := os.environ.get("DAYCLOSE_MEMORY_LIMIT"):
             try:
                 db.execute(f"set memory_limit = {text(limit)}")

@@ -9,7 +9,9 @@
     {% set known = remembered() %}
     {% if 'tonight' in known %}{{ return(known.tonight) }}{% endif %}
 
-    {% set batch = run_query('select * from ops.batches order by batch_id desc limit 1').rows | first %}
+    {% set batch = run_query(
+        'select *, min(hash_check) over () = max(hash_check) over () as hashes_agree from ops.batches order by batch_id desc limit 1'
+    ).rows | first %}
     {% if not batch %}
         {{ exceptions.raise_compiler_error('No night is staged. Run `dayclose load PACKAGE` first.') }}
     {% endif %}
@@ -17,7 +19,7 @@
     {% set night = {
         'batch_id': batch.batch_id | int,
         'previous_batch_id': (batch.previous_batch_id or 0) | int,
-        'kind': batch.kind,
+        'hashes_agree': batch.hashes_agree,
         'forced': batch.forced,
         'placeholders': batch.placeholders,
         'full_exports': batch.full_exports,
@@ -85,4 +87,9 @@
 {# False after an undo, which keeps the warehouse's last night but not that night's staged files. #}
 {% macro is_staged() %}
     {{ return(execute and adapter.get_relation('stage', 'si', 'problems') is not none) }}
+{% endmacro %}
+
+{# Whether tonight is in the same week as the batch before. Only for nodes after the gate. #}
+{% macro week_goes_on() %}
+    {{ return(run_query('select 1 from ' ~ stored('w_rtl_curr_mcal_g') ~ ' where wk_end_dt = previous_wk_end_dt') | length > 0) }}
 {% endmacro %}

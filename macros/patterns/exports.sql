@@ -25,10 +25,10 @@
             where fact.batch_id > {{ since }}
             union all
             select prod_wid, org_wid, wk_end_dt from {{ weekly }}
-            where prod_wid in (select row_wid from {{ ref('w_product_d') }} where returned_batch_id > {{ since }})
+            where prod_wid in (select row_wid from {{ ref('w_product_d') }} where flag_batch_id > {{ since }})
             union all
             select prod_wid, org_wid, wk_end_dt from {{ weekly }}
-            where org_wid in (select row_wid from {{ ref('w_int_org_d') }} where returned_batch_id > {{ since }})
+            where org_wid in (select row_wid from {{ ref('w_int_org_d') }} where flag_batch_id > {{ since }})
         ) as changed
         inner join {{ ref('w_product_d') }} as items on changed.prod_wid = items.row_wid
         inner join {{ ref('w_int_org_d') }} as locations on changed.org_wid = locations.row_wid
@@ -72,7 +72,7 @@
     {% set runs = 'from ' ~ status ~ " where intf_name = '" ~ relation.identifier | upper ~ "'" %}
     {% set week_ends = 'select wk_end_dt from ' ~ stored('w_mcal_day_d') %}
     delete from {{ relation }}
-    where run_id not in (
+    where run_id <> {{ night.batch_id }} and run_id not in (
         select coalesce(max(run_id), 0) {{ runs }} and business_dt in ({{ week_ends }}) and {{ night.date }} not in ({{ week_ends }})
         {% if incremental %}
             union all
@@ -82,3 +82,37 @@
         select run_id {{ runs }} and load_type = 'incremental' and date_diff('day', business_dt, {{ night.date }}) < {{ night.export_nights }}
     )
 {% endmacro %}
+
+{# A full run can be made from the last one if that is of the same week. A week end's run is kept as it is. #}
+{% macro carries_over() %}
+    {% if not execute or rebuilding() or not config.get('meta', {}).get('carries_over') %}{{ return(false) }}{% endif %}
+    {% set night = tonight() %}
+    {% if night.full_exports or night.ledger.get(this.identifier) != night.previous_batch_id %}{{ return(false) }}{% endif %}
+    {{ return(week_goes_on()) }}
+{% endmacro %}
+
+{% macro positions_to_export(positions) -%}
+    {%- set batch_id = tonight().batch_id -%}
+    {%- set flagged = ' where flag_batch_id = ' ~ batch_id ~ ')' -%}
+    {%- set item_flagged = 'prod_wid in (select row_wid from ' ~ ref('w_product_d') ~ flagged -%}
+    {%- set location_flagged = 'org_wid in (select row_wid from ' ~ ref('w_int_org_d') ~ flagged -%}
+    (
+        {% if carries_over() %}
+            {% for sign in (-1, 1) %}
+                select *, {{ sign }} as sign from {{ positions }} where batch_id = {{ batch_id }}
+                union all
+                select *, {{ sign }} from {{ positions }} where batch_id < {{ batch_id }} and {{ item_flagged }}
+                union all
+                select *, {{ sign }} from {{ positions }} where batch_id < {{ batch_id }} and {{ location_flagged }} and not {{ item_flagged }}
+                {{ 'union all' if not loop.last }}
+            {% endfor %}
+        {% else %}
+            select *, 1 as sign from {{ positions }}
+        {% endif %}
+    )
+{%- endmacro %}
+
+{# Changing the column's type is how DuckDB rewrites one column without logging each row. #}
+{% macro duckdb__renumber_run(relation, old, new) -%}
+    alter table {{ relation }} alter run_id type integer using case when run_id = {{ old }} then {{ new }} else run_id end
+{%- endmacro %}

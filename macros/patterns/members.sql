@@ -19,11 +19,11 @@
             select
                 {{ key }},
                 {% for name in attributes %}{{ name if name in kept else 'null as ' ~ name }}, {% endfor %}
-                {{ parent.id }} as parent_id, delete_flg, placeholder_flg, returned_batch_id
+                {{ parent.id }} as parent_id, delete_flg, placeholder_flg, flag_batch_id
             from {{ before }}
             where current_flg = 'Y' and row_wid <> -1
         {% else %}
-            select *, 'N' as placeholder_flg, 0 as returned_batch_id from sent where false
+            select *, 'N' as placeholder_flg, 0 as flag_batch_id from sent where false
         {% endif %}
     ),
 
@@ -55,10 +55,8 @@
                 else old.delete_flg
             end as delete_flg,
             case when new.{{ key }} is null then old.placeholder_flg else 'N' end as placeholder_flg,
-            case
-                when old.delete_flg = 'Y' and new.delete_flg = 'N' then {{ night.batch_id }}
-                else coalesce(old.returned_batch_id, 0)
-            end as returned_batch_id
+            old.delete_flg as old_delete_flg,
+            coalesce(old.flag_batch_id, 0) as flag_batch_id
         from sent as new
         full outer join before as old on new.{{ key }} = old.{{ key }}
     ),
@@ -80,7 +78,7 @@
                     {{ "'Unassigned'" if name in ('item_desc', 'org_desc') else 'null' }},
                 {% endif %}
             {% endfor %}
-            'Unassigned', 'N', 'Y', 0
+            'Unassigned', 'N', 'Y', null, 0
         from admitted
         where {{ key }} not in (select {{ key }} from merged)
         group by {{ key }}
@@ -90,7 +88,7 @@
         {{ each('members.#', file.key + attributes) }},
         members.delete_flg,
         members.placeholder_flg,
-        members.returned_batch_id,
+        case when members.delete_flg <> members.old_delete_flg then {{ night.batch_id }} else members.flag_batch_id end as flag_batch_id,
         {{ each("coalesce(nodes.#, 'Unassigned') as #", level_columns(subject, ['id'])) }}
     from members
     left join {{ nodes }} as nodes on members.parent_id = nodes.node_id and nodes.level_name = '{{ parent.name | upper }}'

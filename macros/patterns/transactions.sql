@@ -51,7 +51,7 @@
     {% set file = declared(subject) %}
     {% set kept = adapter.get_column_schema_from_query('select * from ' ~ fact) | map(attribute='name') | list %}
     with late as (
-        select *, {{ stable_hash(file.document) }} as document_hash
+        select *, {{ quick_hash(file.document) }} as document_hash
         from {{ staged }}
         where day_dt <= {{ tonight().previous_date }}
     ),
@@ -62,13 +62,14 @@
         where day_dt in (select day_dt from late) and document_hash in (select document_hash from late)
     ),
 
+    {% set suspect = 'document_hash in (select document_hash from seen)' if tonight().hashes_agree else 'true' %}
     suspects as (
-        select * from late where document_hash in (select document_hash from seen)
+        select * from late where {{ suspect }}
     ),
 
     loaded as (
         select * from {{ fact }}
-        where day_dt in (select day_dt from suspects) and document_hash in (select document_hash from seen) and reversal_flg = 'N'
+        where day_dt in (select day_dt from suspects) and {{ suspect }} and reversal_flg = 'N'
     )
 
     select new.row_id
@@ -133,7 +134,7 @@
         {{ tonight().currency }} as loc_curr_code,
         {{ tonight().date }} as posted_dt,
         reversal_flg,
-        {{ stable_hash(file.document) }} as document_hash
+        {{ quick_hash(file.document) }} as document_hash
     from posted
 {% endmacro %}
 

@@ -107,7 +107,7 @@
         coalesce(members.placeholder_flg, 'N') as placeholder_flg,
         versions.from_batch_id,
         versions.to_batch_id,
-        coalesce(members.returned_batch_id, 0) as returned_batch_id
+        coalesce(members.flag_batch_id, 0) as flag_batch_id
     from versions
     left join {{ members }} as members on versions.node_id = members.{{ key }}
     left join {{ node_dimension }} as parent

@@ -19,11 +19,12 @@
     {% endif %}
 
     {% set types = column_types(sql) %}
-    {% if strategy == 'open_close' %}{% do types.pop('sign') %}{% endif %}
+    {% set is_signed = types.pop('sign', none) %}
+    {% set closed = '(select * from ' ~ model_rows ~ ' as model_rows where sign = -1)' %}
     {% set columns = types | list %}
     {% set stamp = 'run_id' if strategy == 'export' else 'batch_id' %}
     {% set stamped = 'select ' ~ batch_id ~ ' as ' ~ stamp ~ ', ' ~ each('"#"', columns) ~ ' from ' ~ model_rows ~ ' as model_rows' %}
-    {% set stamped = stamped ~ (' where sign = 1' if strategy == 'open_close' else '') %}
+    {% set stamped = stamped ~ (' where sign = 1' if is_signed else '') %}
     {% if fresh %}{{ return([write_table(relation, stamped)]) }}{% endif %}
 
     {% set statements = add_new_columns(relation, types) %}
@@ -31,12 +32,16 @@
     {% if strategy == 'append' %}
         {% do statements.append(insert_into ~ stamped) %}
     {% elif strategy == 'export' %}
+        {% if carries_over() %}
+            {% do statements.append(adapter.dispatch('renumber_run')(relation, tonight().previous_batch_id, batch_id)) %}
+            {% do statements.append(delete_by_key(relation, closed, key) ~ ' and run_id = ' ~ batch_id) %}
+        {% endif %}
         {% do statements.extend([expire_runs(relation), insert_into ~ stamped]) %}
     {% elif strategy == 'open_close' %}
-        {% set closed = '(select * from ' ~ model_rows ~ ' as model_rows where sign = -1)' %}
         {% do statements.extend([delete_by_key(relation, closed, key), insert_into ~ stamped]) %}
     {% elif strategy == 'upsert' %}
-        {% do statements.extend(adapter.dispatch('upsert')(relation, stamped, key, insert_into)) %}
+        {% do statements.append(insert_into ~ stamped) %}
+        {% do statements.append(delete_by_key(relation, tonights(relation), key) ~ ' and batch_id <> ' ~ batch_id) %}
     {% elif strategy == 'add' %}
         {% do statements.extend(adapter.dispatch('add_by_key')(relation, stamped, key, columns | reject('in', key) | list)) %}
     {% else %}
@@ -83,13 +88,22 @@
     {{ return([merge]) }}
 {% endmacro %}
 
-{# DuckDB rewrites whole column segments on an update. A delete and an insert write only the rows concerned. #}
-{% macro duckdb__upsert(relation, rows, key, insert_into) %}
+{#
+    The same merge as a delete and an insert. An update makes DuckDB rewrite every column segment that it touches,
+    and a night's late rows touch all of several weeks. The transaction stands in for the stamp's guard.
+#}
+{% macro duckdb__add_by_key(relation, rows, key, sums) %}
+    {% set totals %}
+        create temporary table new_totals as
+        select old.rowid as old_row, new.batch_id, {{ each('new.#', key) }}, {{ each('new.# + coalesce(old.#, 0) as #', sums) }}
+        from {{ relation }} as old
+        right join ({{ rows }}) as new on {{ each('old.# = new.#', key, ' and ') }}
+    {% endset %}
     {{ return([
-        'create temporary table new_rows as ' ~ rows,
-        delete_by_key(relation, 'new_rows', key),
-        insert_into ~ 'select * from new_rows',
-        'drop table new_rows',
+        totals,
+        'delete from ' ~ relation ~ ' where rowid in (select old_row from new_totals)',
+        'insert into ' ~ relation ~ ' by name select * exclude (old_row) from new_totals',
+        'drop table new_totals',
     ]) }}
 {% endmacro %}
 

@@ -62,7 +62,7 @@ models:
       - &placeholder_flg {name: placeholder_flg, description: Y while it is known only from facts.}
       - &from_batch_id {name: from_batch_id, description: The batch that made the version.}
       - &to_batch_id {name: to_batch_id, description: The last batch in which the version was current.}
-      - &returned_batch_id {name: returned_batch_id, description: "The batch in which it last came back from deletion, or 0."}
+      - &flag_batch_id {name: flag_batch_id, description: "The batch in which delete_flg last changed, or 0."}
 
   - name: w_int_org_dh
     description: >
@@ -218,7 +218,7 @@ models:
       - *placeholder_flg
       - *from_batch_id
       - *to_batch_id
-      - *returned_batch_id
+      - *flag_batch_id
 
   - name: w_rtl_curr_mcal_g
     description: >

@@ -81,7 +81,10 @@ def test_a_resend_is_set_aside_and_an_equal_row_tonight_is_a_second_sale(second)
 
 
 def test_a_delta_master_changes_only_what_it_names_and_its_context_stays(shop):
-    named = [item("007", "s1", "c1", "d1", ITEM_DESC="Kept", LVL7_PRODCAT_DESC="Food"), {"ITEM": "NA", "DELETE_FLG": "Y"}]
+    named = [
+        item("007", "s1", "c1", "d1", ITEM_DESC="Kept", LVL7_PRODCAT_DESC="Food"),
+        {"ITEM": "NA", "DELETE_FLG": "Y"},
+    ]
     shop.night(2, {"PRODUCT.csv.ctx": "#MODE#DELTA#"}, PRODUCT=named)
     shop.night(3, PRODUCT=[item("007", "s1", "c2", "d2")])
     shop.night(4, PRODUCT="ITEM,BRAND_NAME\n7,Acme\n")
@@ -159,3 +162,10 @@ def test_a_whole_files_context_ends_a_parts_for_good(shop):
     shop.night(3, {"SALES.csv.ctx": ""})
     shop.night(4, SALES=None, SALES_1=[sale("late", "7", "1", 1, 1)])
     assert shop.sales == 331
+
+
+def test_resends_are_found_after_the_engines_hash_has_changed(shop):
+    older = "update ops.batches set hash_check = 'older'; update dw.w_rtl_sls_trx_it_lc_dy_f set document_hash = 0"
+    shop.tamper(older, "retail.duckdb", "work/retail.duckdb")
+    shop.night(2, SALES=OPENING["SALES"])
+    assert shop.sales == 330

@@ -55,7 +55,9 @@ class Spelling:
             return f"(select distinct unnest([{', '.join(columns) or 'null::varchar'}]) as raw from {rows})"
 
         spelling = cls(file, True, file.context.decimal or ".", bool(file.context.decimal))
-        found = db.execute(f"select distinct {day_part('raw')} from {all_values('date')} where raw <> '' limit {MAX_DATES}").fetchall()
+        found = db.execute(
+            f"select distinct {day_part('raw')} from {all_values('date')} where raw <> '' limit {MAX_DATES}"
+        ).fetchall()
         spelling.dates, spelling.ambiguous_dates = dates.read_all((raw for (raw,) in found), file.context.date_pattern)
         if not spelling.settled:
             point, comma = (matches(signed("raw"), number_pattern(mark)) for mark in ".,")

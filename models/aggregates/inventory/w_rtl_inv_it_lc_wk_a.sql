@@ -1,6 +1,10 @@
 -- Closing stock by item, location and fiscal week. A new week starts as a copy of the positions, then follows them.
 {{ config(incremental_strategy='open_close', unique_key=['prod_wid', 'org_wid', 'wk_end_dt']) }}
 
+{% set last_week %}
+    (select previous_wk_end_dt from {{ ref('w_rtl_curr_mcal_g') }})
+{% endset %}
+
 select
     prod_wid,
     org_wid,
@@ -8,11 +12,8 @@ select
     {{ measures('inventory') }},
     1 as sign
 from {{ ref('inventory_by_day') }}
-where
-    closes_week
-    {% if not rebuilding() %}
-        and to_dt >= {{ restate_from() }}
-        and wk_end_dt > (select today.previous_wk_end_dt from {{ ref('w_rtl_curr_mcal_g') }} as today)
+where closes_week and to_dt >= {{ restate_from() }} and wk_end_dt > {{ dawn() if rebuilding() else last_week }}
+{% if not rebuilding() %}
     union all
     select
         stock.prod_wid,
@@ -22,4 +23,4 @@ where
         stock.sign
     from {{ closed_and_opened(ref('w_rtl_inv_it_lc_dy_f')) }} as stock
     inner join {{ ref('w_rtl_curr_mcal_g') }} as today on today.wk_end_dt = today.previous_wk_end_dt
-    {% endif %}
+{% endif %}

@@ -1,6 +1,10 @@
 -- Stock by subclass, location and day, under that day's hierarchy: the last day's totals plus tonight's change.
 -- depends_on: {{ ref('inventory_by_day') }}
-{{ config(incremental_strategy='append', unique_key=['prod_dh_wid', 'org_wid', 'day_dt'], meta={'restates': 'day_dt'}) }}
+{{ config(
+    incremental_strategy='append',
+    unique_key=['prod_dh_wid', 'org_wid', 'day_dt'],
+    meta={'restates': 'day_dt'},
+) }}
 
 with stock as (
     {% if rebuilding() %}
@@ -26,7 +30,8 @@ with stock as (
             days.day_dt,
             {{ measures('inventory') }}
         from {{ this }} as carried
-        inner join {{ ref('w_mcal_day_d') }} as days on days.day_dt between {{ restate_from() }} and {{ tonight().date }}
+        inner join {{ ref('w_mcal_day_d') }} as days
+            on days.day_dt between {{ restate_from() }} and {{ tonight().date }}
         where carried.day_dt = {{ tonight().previous_date }}
     {% endif %}
 )

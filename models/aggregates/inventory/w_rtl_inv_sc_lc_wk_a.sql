@@ -1,5 +1,9 @@
 -- Closing stock by subclass, location and fiscal week: the position on the week's last loaded day.
-{{ config(incremental_strategy='append', unique_key=['prod_dh_wid', 'org_wid', 'wk_end_dt'], meta={'restates': 'wk_end_dt'}) }}
+{{ config(
+    incremental_strategy='append',
+    unique_key=['prod_dh_wid', 'org_wid', 'wk_end_dt'],
+    meta={'restates': 'wk_end_dt'},
+) }}
 
 select
     stock.prod_dh_wid,
