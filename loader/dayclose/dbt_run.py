@@ -102,7 +102,7 @@ class Dbt:
         with environment(DAYCLOSE_HOME=str(self.home.root)), contextlib.chdir(Path.cwd()):
             outcome = dbtRunner(manifest=manifest, callbacks=callbacks).invoke(words)
         # dbt would keep the file locked. Its own `keep_open: false` costs a checkpoint between nodes.
-        DuckDBConnectionManager.close_all_connections()
+        DuckDBConnectionManager.close_all_connections()  # type: ignore[no-untyped-call]
         if isinstance(outcome.exception, KeyboardInterrupt):
             raise outcome.exception
         if outcome.exception:

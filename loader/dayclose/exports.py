@@ -1,7 +1,6 @@
 """Export runs as files, with a manifest."""
 
 import hashlib
-import json
 from pathlib import Path
 from typing import Any
 
