@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-slow lint
+.PHONY: demo test test-slow lint bench
 
 demo: .venv/ready
 	$(BIN)/dayclose demo
@@ -20,6 +20,9 @@ lint: .venv/ready
 	rm -rf target/lint
 	$(BIN)/dayclose demo target/lint --nights 2 > /dev/null
 	DAYCLOSE_HOME=$(CURDIR)/target/lint/warehouse $(BIN)/sqlfluff lint models snapshots tests/data
+
+bench: .venv/ready
+	$(BIN)/python benchmarks/bench.py
 
 .venv/ready: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -7,7 +7,18 @@ flags:
 
 vars:
   # The gate screens each of these, and ops.rejects collects what they set aside.
-  facts: [sales, inventory]
+  facts:
+    - sales
+    - inventory
+    - receipt
+    - adjustment
+    - transfer
+    - rtv
+    - markdown
+    - price
+    - cost
+  # The gate refuses two different rows for one key of these.
+  lookups: [calendar, exch_rate, supplier, promotion, attr, prod_attr, product_tl, organization_tl]
   # Each of these gets a row a night in rdx.rap_intf_run_status.
   exports:
     - w_pds_product_d
@@ -15,6 +26,17 @@ vars:
     - w_pds_calendar_d
     - w_pds_sls_it_lc_wk_a
     - w_pds_inv_it_lc_wk_a
+    - w_pds_invrc_it_lc_wk_a
+    - w_pds_invadj_it_lc_wk_a
+    - w_pds_invtsf_it_lc_wk_a
+    - w_pds_invrtv_it_lc_wk_a
+    - w_pds_mkdn_it_lc_wk_a
+    - w_pds_supplier_d
+    - w_pds_promotion_d
+    - w_pds_attr_d
+    - w_pds_product_attr_d
+    - w_pds_product_tl_d
+    - w_pds_organization_tl_d
 
 # `full_refresh: false` marks what cannot be derived again. The strategies are in macros/writes.
 models:
@@ -37,6 +59,9 @@ models:
       +schema: rdx
       +incremental_strategy: export
       +full_refresh: false
+    reports:
+      +schema: rpt
+      +incremental_strategy: view
     ops:
       +schema: ops
       +full_refresh: false

@@ -44,3 +44,23 @@
 {# The first and last day of time, for versions and ranges that have no start or no end. #}
 {% macro dawn() %}date '1900-01-01'{% endmacro %}
 {% macro dusk() %}date '2100-01-01'{% endmacro %}
+
+{# named_sums('rtv', {'units': 'rtv_qty'}) sums rtv_qty as rtv_units, over the rows that meet the condition. #}
+{% macro named_sums(prefix, measures, condition='true') -%}
+    {% for suffix, measure in measures.items() -%}
+        cast(sum(case when {{ condition }} then {{ measure }} else 0 end) as decimal(18, 4)) as {{ prefix }}_{{ suffix }}
+        {{- ', ' if not loop.last }}
+    {%- endfor %}
+{%- endmacro %}
+
+{# A stored fact with every column that is declared today, as it will be once tonight's write has added them. #}
+{% macro widened(subject, fact) -%}
+    {%- set file = declared(subject) -%}
+    {%- set present = column_types('select * from ' ~ fact) if execute else [] -%}
+    (
+        select *
+        {%- for name in file.attributes if name not in present %}, cast(null as {{ file.types[name] }}) as {{ name }}{% endfor %}
+        {%- for name in file.local_measures + file.amounts if name not in present %}, cast(0 as decimal(18, 4)) as {{ name }}{% endfor %}
+        from {{ fact }}
+    )
+{%- endmacro %}

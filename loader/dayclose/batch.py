@@ -16,6 +16,7 @@ from dayclose.files.delivery import Delivery
 from dayclose.files.staging import Stage
 from dayclose.home import Home
 from dayclose.project import Project
+from dayclose.selection import NIGHT, resting_nodes, selection
 from dayclose.settings import Settings
 from dayclose.sql import Connection, connect, insert, scalar, text
 from dayclose.warehouse import BY_BATCH, GATE, SCHEMA, Published, require_published
@@ -131,6 +132,7 @@ class Batches:
                 "export_nights": settings.export_nights,
                 "rebuilds": " ".join(request.rebuild),
                 "hash_check": scalar(db, "select hash('short', 'a document number of some length')"),
+                "project": request.project,
                 "digests": f"{request.digest} {known_as}".strip(),
             }
             insert(db, "ops.batches", [batch | row])
@@ -157,12 +159,13 @@ class Batches:
         if failures:
             raise Refusal(summary.explain(db, failures, self.home))
 
+    def select(self, db: Connection, *wanted: str) -> list[str]:
+        return selection(db, self.dbt, wanted)
+
     def validate(self, request: Request) -> None:
         """Build what stands before the gate, which changes nothing in the warehouse."""
         with self.working() as db:
-            self.run_dbt(
-                db, f"Checking {request.business_dt}", "build", "--select", "+problems", "--indirect-selection=empty"
-            )
+            self.run_dbt(db, f"Checking {request.business_dt}", "build", *self.select(db, "+problems"))
             if refusal := summary.refusal(db):
                 raise Refusal(refusal)
             summary.show_staged(db, request)
@@ -172,7 +175,7 @@ class Batches:
             if self.published.batch_id:
                 # A head start for the publish, which does the same work itself if this fails.
                 background.submit(self.copier.update_spare, self.home.published)
-            self.run_dbt(db, f"Building {request.business_dt}", "build", "--selector", "night")
+            self.run_dbt(db, f"Building {request.business_dt}", "build", *self.select(db, *NIGHT))
             report = self._close(db, request)
         self._publish(request, report)
 
@@ -186,14 +189,15 @@ class Batches:
             if not scalar(db, "select count(*) from duckdb_tables() where table_name = 'batches'"):
                 raise Refusal(f"{request.business_dt} was not wholly staged. Run `dayclose load` again.")
             self._require_whole(db, request)
-            self.run_dbt(db, f"Reconciling {request.business_dt}", "test", "--select", "tag:nightly")
+            self.run_dbt(db, f"Reconciling {request.business_dt}", "test", *self.select(db, "tag:nightly"))
             report = self._close(db, request)
         self._publish(request, report)
 
     def _require_whole(self, db: Connection, request: Request) -> None:
         done = f"select table_name from ops.c_load_dates where batch_id = {request.batch_id} and status = 'done'"
         built = {table for (table,) in db.execute(done).fetchall()}
-        if missing := sorted({node.alias for node in self.dbt.nightly_nodes()} - built):
+        resting = resting_nodes(db, self.dbt)
+        if missing := sorted({node.alias for node in self.dbt.nightly_nodes() if node.name not in resting} - built):
             raise Refusal(
                 summary.refusal(db)
                 or f"{request.business_dt} is not wholly built: {len(missing)} tables lack it, such as "

@@ -44,9 +44,7 @@ def check(home: Home, project: Project, paths: list[Path], given: date | None, f
             return
         with batches.working() as db:
             wanted = ["+reclassifications", "+w_etl_rejected_records"]
-            batches.run_dbt(
-                db, f"Checking {request.business_dt}", "build", "--select", *wanted, "--indirect-selection=empty"
-            )
+            batches.run_dbt(db, f"Checking {request.business_dt}", "build", *batches.select(db, *wanted))
             summary.Report.of(db, request).show_details()
     console.say(f"{request.business_dt} would load as shown. Nothing was changed.")
 
@@ -81,7 +79,9 @@ def differences(db: Connection, schema: str, table: str) -> int:
     relation = f"{name(schema)}.{name(table)}"
     columns = [(name(column), type) for column, type, *_ in db.execute(f"describe retail.{relation}").fetchall()]
     listed = ", ".join(column for column, _ in columns if column != name("batch_id"))
-    nonzero = " or ".join(f"{column} is distinct from 0" for column, type in columns if type.startswith("DECIMAL"))
+    nonzero = " or ".join(
+        f"{column} is distinct from 0" for column, type in columns if type.startswith(("DECIMAL", "BIGINT"))
+    )
     sides = " union all ".join(
         f"select {listed}, {sign} as _side from {database}.{relation} where {nonzero or 'true'}"
         for database, sign in (("retail", 1), ("published", -1))

@@ -35,7 +35,11 @@ class Column:
 
     @property
     def must_be_filled(self) -> bool:
-        return self.required and not self.name.endswith(("_qty", "_amt_lcl"))
+        return self.required and not self.is_measure
+
+    @property
+    def is_measure(self) -> bool:
+        return self.name.endswith(("_qty", "_amt_lcl"))
 
     @property
     def default(self) -> str | None:

@@ -82,8 +82,9 @@ def admit(batches: Batches, choice: Choice, currency: str | None) -> None:
             db,
             f"""select 'item' as key_column, item as member, null as currency {held}
                 and item not in (select item from dw.w_product_d where item is not null)
-            union select 'org_num', org_num, {text(currency.upper()) if currency else "null"} {held}
-                and org_num not in (select org_num from dw.w_int_org_d where org_num is not null)
+            union select 'org_num', org_num, {text(currency.upper()) if currency else "null"}
+                from (select unnest([org_num, other_org_num]) as org_num {held})
+                where org_num not in (select org_num from dw.w_int_org_d where org_num is not null)
             order by all""",
         )
     if not request.placeholders:

@@ -19,7 +19,7 @@ SCHEMA = f"""
     create table ops.batches (
         batch_id integer, kind varchar, business_dt date, previous_batch_id integer, previous_dt date,
         prime_currency varchar, forced boolean, placeholders boolean, full_exports boolean, export_nights integer,
-        rebuilds varchar, digests varchar, hash_check varchar
+        rebuilds varchar, digests varchar, hash_check varchar, project varchar
     );
     create table ops.files (
         batch_id integer, interface varchar, file_name varchar, mode varchar, rows_read bigint, rows_malformed bigint,

@@ -5,7 +5,7 @@
 
 {# The batch in hand: the newest row of ops.batches. Dates come as SQL literals. #}
 {% macro tonight() %}
-    {% if not execute %}{{ return({'files': {}, 'ledger': {}}) }}{% endif %}
+    {% if not execute %}{{ return({'files': {}, 'fed': [], 'ledger': {}}) }}{% endif %}
     {% set known = remembered() %}
     {% if 'tonight' in known %}{{ return(known.tonight) }}{% endif %}
 
@@ -31,16 +31,32 @@
         'first_new_date': "date '" ~ [(batch.previous_dt or day) + one_day, day] | min ~ "'",
         'rebuilds': (batch.rebuilds or '').split(),
         'files': {},
+        'fed': [],
         'ledger': {},
     } %}
     {% for file in run_query('select interface, mode, sent_columns from ops.files where batch_id = ' ~ night.batch_id) %}
         {% set sent = night.files.setdefault(file.interface, {'mode': file.mode, 'columns': []}) %}
         {% do sent.columns.extend(file.sent_columns.split(',')) %}
     {% endfor %}
+    {% for row in run_query('select distinct lower(interface) from ops.files') %}{% do night.fed.append(row[0]) %}{% endfor %}
     {% for name, batch_id in run_query("select table_name, max(batch_id) from ops.c_load_dates where status = 'done' group by 1") %}
         {% do night.ledger.update({name: batch_id | int}) %}
     {% endfor %}
     {{ return(known.setdefault('tonight', night)) }}
+{% endmacro %}
+
+{# Those of the subjects that have ever been sent. While parsing it is all of them, so that dbt sees every ref(). #}
+{% macro fed(subjects) %}
+    {{ return(subjects | select('in', tonight().fed) | list if execute else subjects) }}
+{% endmacro %}
+
+{# A model's subject is its folder. `dayclose run` leaves out the models of one that has never been sent. #}
+{% macro is_resting(node) %}
+    {% set subject = node.fqn[-2] %}
+    {% set interfaces = remembered().get('interfaces') or remembered().setdefault(
+        'interfaces', graph.sources.values() | map(attribute='config.meta.interface', default='') | map('lower') | list
+    ) %}
+    {{ return(subject not in tonight().fed and subject in interfaces and node.alias in tonight().ledger) }}
 {% endmacro %}
 
 {# How tonight's file of a subject is to be read: FULL, DELTA, REPLACE, or none if it did not come. #}
@@ -84,9 +100,9 @@
     {{ dawn() if rebuilding() else tonight().first_new_date }}
 {%- endmacro %}
 
-{# False after an undo, which keeps the warehouse's last night but not that night's staged files. #}
-{% macro is_staged() %}
-    {{ return(execute and adapter.get_relation('stage', 'si', 'problems') is not none) }}
+{# False for a subject that was never sent, and after an undo, which keeps the last night but not its staged files. #}
+{% macro is_staged(relation) %}
+    {{ return(execute and adapter.get_relation(relation.database, relation.schema, relation.identifier) is not none) }}
 {% endmacro %}
 
 {# Whether tonight is in the same week as the batch before. Only for nodes after the gate. #}

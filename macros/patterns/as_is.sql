@@ -56,3 +56,28 @@
     inner join {{ ref('w_int_org_d') }} as location_now
         on location_then.scd1_wid = location_now.scd1_wid and location_now.current_flg = 'Y'
 {% endmacro %}
+
+{% macro with_subclass_and_week(subject, fact, other_columns=[]) %}
+    select
+        fact.batch_id, fact.prod_wid, items.subclass_wid, fact.org_wid, fact.day_dt, days.wk_end_dt,
+        {{ each('fact.#', other_columns + declared(subject).measures) }}
+    from {{ fact }} as fact
+    inner join {{ ref('w_product_d') }} as items on fact.prod_wid = items.row_wid
+    inner join {{ ref('w_mcal_day_d') }} as days on fact.day_dt = days.day_dt
+{% endmacro %}
+
+{# By subclass, location and day: tonight's transactions under today's keys, and the earlier ones that moved. #}
+{% macro as_is_changes(subject, fact, as_is) %}
+    {% set earlier = '(select * from ' ~ fact ~ ' where batch_id < ' ~ tonight().batch_id ~ ')' %}
+    select changes.*, days.wk_end_dt
+    from (
+        select subclass_wid, org_wid, day_dt, {{ sum_measures(subject) }}
+        from (
+            select subclass_wid, org_wid, day_dt, {{ measures(subject) }} from {{ tonights(as_is) }} as new_rows
+            union all
+            select subclass_wid, org_wid, day_dt, {{ measures(subject) }} from {{ moved_history(subject, earlier, 'day_dt') }} as moved
+        ) as lines
+        group by subclass_wid, org_wid, day_dt
+    ) as changes
+    inner join {{ ref('w_mcal_day_d') }} as days on changes.day_dt = days.day_dt
+{% endmacro %}

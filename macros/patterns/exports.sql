@@ -40,7 +40,7 @@
     {%- set since = exported_up_to(name) -%}
     {%- set changed = changed_weeks(fact, weekly, since) -%}
     (
-        select weekly.*, items.scd1_wid as item_wid, locations.scd1_wid as location_wid
+        select weekly.*, items.scd1_wid as item_wid, locations.scd1_wid as location_wid, items.item, locations.org_num as location
         from {{ weekly }} as weekly
         inner join {{ ref('w_product_d') }} as items on weekly.prod_wid = items.row_wid and items.delete_flg = 'N'
         inner join {{ ref('w_int_org_d') }} as locations on weekly.org_wid = locations.row_wid and locations.delete_flg = 'N'

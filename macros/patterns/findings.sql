@@ -3,7 +3,7 @@
 {% macro conflicting_rows(subject, rows) %}
     {% set key = declared(subject).key %}
     select 'conflicting_rows' as rule_id, '{{ subject | upper }}' as interface, {{ described(key) }} as example
-    from (select distinct * from {{ rows }}) as different
+    from (select distinct {{ each('#', declared(subject).columns) }} from {{ rows }}) as different
     group by {{ each('#', key) }}
     having count(*) > 1
 {% endmacro %}

@@ -45,7 +45,10 @@
     select distinct {{ columns }}, {{ parent.name }}_node as parent_id, delete_flg
     from {{ with_holes_filled(subject, csv) }} as csv_rows
     union all
-    select distinct {{ columns }}, coalesce({{ parent.id }}, 'Unassigned'), delete_flg
+    {% set in_dat = column_types('select * from ' ~ dat) if execute else [] %}
+    select distinct
+        {% for name in file.key + member_attributes(subject) %}{{ name if name in in_dat else 'null' }}, {% endfor %}
+        coalesce({{ parent.id }}, 'Unassigned'), delete_flg
     from {{ dat }}
 {% endmacro %}
 

@@ -4,7 +4,7 @@
     {% set key, attributes = file.key | first, member_attributes(subject) %}
     {% set parent = file.levels | first | default({}) %}
     {% set malformed = source('loader', 'malformed') %}
-    {% set kept = adapter.get_column_schema_from_query('select * from ' ~ before) | map(attribute='name') | list if before else [] %}
+    {% set kept = column_types('select * from ' ~ before) if before else [] %}
 
     with sent as (
         {# Two different rows for a key refuse the night. Taking one lets the other checks go on. #}
@@ -97,12 +97,15 @@
 {# The ids that the operator admits, and under the `placeholders` setting every id that a fact names. #}
 {% macro placeholders(key) %}
     select member as {{ key }}, currency from {{ source('loader', 'placeholders') }} where key_column = '{{ key }}'
-    {% for subject in var('facts') %}
-        {% if tonight().placeholders %}
-            union select {{ key }}, null from {{ declared(subject).table }}
-        {% endif %}
+    {% for subject in fed(var('facts')) if tonight().placeholders %}
+        {% set file = declared(subject) %}
+        union select {{ key }}, null from {{ file.table }}
+        {% if key == 'org_num' and file.other_location %}union select {{ file.other_location }}, null from {{ file.table }}{% endif %}
     {% endfor %}
     {% if tonight().placeholders and stored('rejects', 'ops') %}
         union select {{ key }}, null from {{ stored('rejects', 'ops') }} where state = 'held'
+        {% if key == 'org_num' %}
+            union select other_org_num, null from {{ stored('rejects', 'ops') }} where state = 'held' and other_org_num is not null
+        {% endif %}
     {% endif %}
 {% endmacro %}

@@ -12,7 +12,7 @@
     unusual as (
         select {{ pair }} from {{ staged }} group by {{ pair }} having count(*) > 1
         union
-        select {{ pair }} from {{ with_hold_reason(staged, night.date) }} as arrivals
+        select {{ pair }} from {{ with_hold_reason(subject, staged, night.date) }} as arrivals
         where hold_reason is not null or day_dt <> {{ night.date }}
         union
         select {{ pair }} from waiting
@@ -59,7 +59,7 @@
                 partition by {{ each('candidates.#', file.key) }}
                 order by candidates.day_dt desc, candidates.business_dt desc, candidates.row_id
             ) > 1 as is_superseded
-        from {{ with_hold_reason('candidates', night.date) }} as candidates
+        from {{ with_hold_reason(subject, 'candidates', night.date) }} as candidates
         left join latest on {{ each('candidates.# = latest.#', file.key, ' and ') }}
     )
 
@@ -81,7 +81,8 @@
     {% set key = ['prod_wid', 'org_wid'] + file.key[2:] %}
     {% set labels = file.attributes | reject('in', key) | list + ['doc_curr_code'] %}
     {% set values = labels + file.local_measures + file.amounts %}
-    {% set carried = carried_positions(subject, staged, key, labels) %}
+    {% set stored_fact = this if rebuilding() else widened(subject, this) %}
+    {% set carried = carried_positions(subject, staged, stored_fact, key, labels) %}
 
     with sent as (
         select {{ each('#', key + values) }}, day_dt as sent_dt
@@ -107,7 +108,7 @@
                 {{ each('old.# as old_#', values + ['sent_dt', 'from_dt']) }},
                 ({{ each('(new.# is not distinct from old.#)', values, ' and ') }}) as is_same
             from incoming as new
-            left join {{ open_ranges(this) }} as old on {{ each('new.# = old.#', key, ' and ') }}
+            left join {{ open_ranges(stored_fact) }} as old on {{ each('new.# = old.#', key, ' and ') }}
         )
 
         select {{ each('#', key + values) }}, sent_dt, from_dt, {{ night.yesterday }} as to_dt
@@ -124,11 +125,11 @@
 {% endmacro %}
 
 {% macro open_ranges(fact) -%}
-    (select * from {{ fact }} where to_dt = {{ dusk() }})
+    (select * from {{ fact }} as ranges where to_dt = {{ dusk() }})
 {%- endmacro %}
 
 {# CTEs for the positions that change without being sent: by a reclassification, a new rate, or a FULL file. #}
-{% macro carried_positions(subject, staged, key, labels) %}
+{% macro carried_positions(subject, staged, stored_fact, key, labels) %}
     {% set file, night, full = declared(subject), tonight(), file_mode(subject) == 'FULL' %}
     {% set items, locations, malformed = ref('w_product_d'), ref('w_int_org_d'), source('loader', 'malformed') %}
     {% set ended = " where current_flg = 'N' and to_batch_id >= " ~ night.previous_batch_id %}
@@ -136,15 +137,15 @@
     {% set location_moved = 'org_wid in (select row_wid from ' ~ locations ~ ended ~ ')' %}
 
     reclassified as (
-        select * from {{ open_ranges(this) }} as ranges where {{ item_moved }}
+        select * from {{ open_ranges(stored_fact) }} as ranges where {{ item_moved }}
         union all
-        select * from {{ open_ranges(this) }} as ranges where {{ location_moved }} and not {{ item_moved }}
+        select * from {{ open_ranges(stored_fact) }} as ranges where {{ location_moved }} and not {{ item_moved }}
     ),
 
     touched as (
         select * from reclassified
         union all
-        select * from {{ open_ranges(this) }} as ranges
+        select * from {{ open_ranges(stored_fact) }} as ranges
         where not {{ item_moved }} and not {{ location_moved }}
         {% if not full %}
             and doc_curr_code in (

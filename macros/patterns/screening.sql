@@ -45,13 +45,15 @@
 {%- endmacro %}
 
 {# The rows with a `hold_reason`, which is null if they can load. `rate_date` is the day on which they need a rate. #}
-{% macro with_hold_reason(rows, rate_date) -%}
+{% macro with_hold_reason(subject, rows, rate_date) -%}
+    {%- set other = declared(subject).other_location -%}
     (
         select
             candidate.*,
             case
                 when items.item is null then 'unknown_item'
                 when locations.org_num is null then 'unknown_location'
+                {% if other %}when candidate.{{ other }} not in (select org_num from {{ ref('known_locations') }}) then 'unknown_location'{% endif %}
                 when days.day_dt is null then 'off_calendar'
                 when candidate.day_dt > {{ tonight().date }} then 'future_date'
                 when rates.currency is null then 'no_rate'
@@ -83,6 +85,7 @@
         select
             items.row_wid as prod_wid,
             locations.row_wid as org_wid,
+            {% if file.other_location %}other.row_wid as {{ other_location_key(subject) }},{% endif %}
             fact.day_dt,
             {% for name in file.attributes + file.local_measures %}fact.{{ name }}, {% endfor %}
             {% for name in file.amounts %}{{ converted('fact.' ~ name ~ '_lcl') }} as {{ name }}, {% endfor %}
@@ -92,10 +95,16 @@
             on fact.item = items.item and {{ on_date }} between items.effective_from_dt and items.effective_to_dt
         inner join {{ ref('w_int_org_d') }} as locations
             on fact.org_num = locations.org_num and {{ on_date }} between locations.effective_from_dt and locations.effective_to_dt
+        {% if file.other_location %}
+            inner join {{ ref('w_int_org_d') }} as other
+                on fact.{{ file.other_location }} = other.org_num and {{ on_date }} between other.effective_from_dt and other.effective_to_dt
+        {% endif %}
         inner join {{ ref('daily_rates') }} as rates
             on {{ on_date }} = rates.day_dt and coalesce(fact.doc_curr_code, locations.curr_code) = rates.currency
     )
 {%- endmacro %}
+
+{% macro other_location_key(subject) %}{{ return(declared(subject).other_location | replace('_num', '_wid')) }}{% endmacro %}
 
 {# The cast rounds half away from zero. Wide decimals are slow, so they are kept for the rows that need them. #}
 {% macro converted(amount) -%}
@@ -108,6 +117,7 @@
     select
         reject_id, '{{ file.interface }}' as interface, state, reason, cast(null as varchar) as detail,
         file_name as file, row_no, cast(null as bigint) as line, business_dt, item, org_num, day_dt,
+        {{ file.other_location | default('null') }} as other_org_num,
         {{ file.quantities | first | default('null') }} as quantity,
         {{ file.amounts | first }}_lcl as amount,
         doc_curr_code,

@@ -14,7 +14,7 @@
 
     held as (
         select row_id, hold_reason
-        from {{ with_hold_reason(staged, 'candidate.day_dt') }} as arrivals
+        from {{ with_hold_reason(subject, staged, 'candidate.day_dt') }} as arrivals
         where hold_reason is not null
     ),
 
@@ -32,7 +32,7 @@
             {% else %}
                 false
             {% endif %} as is_replaced
-        from {{ with_hold_reason(waiting_rows(subject, staged), 'candidate.day_dt') }} as old
+        from {{ with_hold_reason(subject, waiting_rows(subject, staged), 'candidate.day_dt') }} as old
     )
 
     select {{ each('arrivals.#', columns) }}, set_aside.state, set_aside.reason
@@ -49,9 +49,8 @@
 {# Tonight's rows that equal, in every column, one that an earlier night brought. #}
 {% macro resent_rows(subject, staged, fact) %}
     {% set file = declared(subject) %}
-    {% set kept = adapter.get_column_schema_from_query('select * from ' ~ fact) | map(attribute='name') | list %}
     with late as (
-        select *, {{ quick_hash(file.document) }} as document_hash
+        select *, {{ document_hash(subject) }} as document_hash
         from {{ staged }}
         where day_dt <= {{ tonight().previous_date }}
     ),
@@ -68,29 +67,48 @@
     ),
 
     loaded as (
-        select * from {{ fact }}
+        select * from {{ widened(subject, fact) }} as fact
         where day_dt in (select day_dt from suspects) and {{ suspect }} and reversal_flg = 'N'
+    ),
+
+    repeats as (
+        select new.row_id
+        from suspects as new
+        inner join loaded as old
+            on new.day_dt = old.day_dt
+            and {{ each('new.# is not distinct from old.#', (file.attributes + file.local_measures), ' and ') }}
+        inner join {{ stored('w_product_d') }} as items on old.prod_wid = items.row_wid and new.item = items.item
+        inner join {{ stored('w_int_org_d') }} as locations on old.org_wid = locations.row_wid and new.org_num = locations.org_num
+        where coalesce(new.doc_curr_code, locations.curr_code, old.doc_curr_code) = old.doc_curr_code
+        union
+        select new.row_id
+        from {{ staged }} as new
+        inner join {{ earlier_rejects(subject, staged, "state in ('held', 'discarded')") }} as old
+            on {{ each('new.# is not distinct from old.#', file.columns | reject('eq', 'loc_curr_code') | list, ' and ') }}
     )
 
-    select new.row_id
-    from suspects as new
-    inner join loaded as old
-        on new.day_dt = old.day_dt
-        and {{ each('new.# is not distinct from old.#', (file.attributes + file.local_measures) | select('in', kept) | list, ' and ') }}
-    inner join {{ stored('w_product_d') }} as items on old.prod_wid = items.row_wid and new.item = items.item
-    inner join {{ stored('w_int_org_d') }} as locations on old.org_wid = locations.row_wid and new.org_num = locations.org_num
-    where coalesce(new.doc_curr_code, locations.curr_code, old.doc_curr_code) = old.doc_curr_code
-    union
-    select new.row_id
-    from {{ staged }} as new
-    inner join {{ earlier_rejects(subject, staged, "state in ('held', 'discarded')") }} as old
-        on {{ each('new.# is not distinct from old.#', file.columns | reject('eq', 'loc_curr_code') | list, ' and ') }}
+    select row_id from repeats
+    {% if file.document not in file.required %}
+        {# With no document number, an equal row is a new event, unless its whole location and day came again. #}
+        except
+        select arrived.row_id
+        from {{ staged }} as arrived
+        where arrived.{{ file.document }} is null and exists (
+            select 1 from {{ staged }} as fresh
+            where fresh.org_num = arrived.org_num and fresh.day_dt = arrived.day_dt and fresh.row_id not in (select row_id from repeats)
+        )
+    {% endif %}
 {% endmacro %}
+
+{% macro document_hash(subject) -%}
+    {{ quick_hash('coalesce(' ~ declared(subject).document ~ ", '')") }}
+{%- endmacro %}
 
 {# Tonight's rows for a transaction fact. #}
 {% macro post_transactions(subject, staged, screened) %}
     {% set file = declared(subject) %}
     {% set labels = ['prod_wid', 'org_wid', 'day_dt', 'doc_curr_code'] + file.attributes %}
+    {% set labels = labels + ([other_location_key(subject)] if file.other_location else []) %}
     {% set numbers = file.local_measures + file.amounts %}
 
     with incoming as (
@@ -107,7 +125,7 @@
                 {{ each('#', labels) }},
                 {{ each("case when reversal_flg = 'Y' then -# else # end", numbers) }},
                 case when reversal_flg = 'Y' then 'reversed' else 'old' end
-            from {{ replaced_rows(this, staged) }} as replaced
+            from {{ replaced_rows(widened(subject, this), staged) }} as replaced
         ),
 
         counted as (
@@ -134,7 +152,7 @@
         {{ tonight().currency }} as loc_curr_code,
         {{ tonight().date }} as posted_dt,
         reversal_flg,
-        {{ quick_hash(file.document) }} as document_hash
+        {{ document_hash(subject) }} as document_hash
     from posted
 {% endmacro %}
 
@@ -151,3 +169,9 @@
         where fact.batch_id < {{ tonight().batch_id }}
     )
 {%- endmacro %}
+
+{% macro control_totals(subject, fact) %}
+    select totals.*, days.wk_end_dt
+    from (select day_dt, {{ sum_measures(subject) }} from {{ unapplied(fact) }} as fact group by day_dt) as totals
+    inner join {{ ref('w_mcal_day_d') }} as days on totals.day_dt = days.day_dt
+{% endmacro %}

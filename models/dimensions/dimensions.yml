@@ -20,9 +20,9 @@ models:
       - *batch_id
       - {name: from_curcy_cd, description: Currency that is converted.}
       - {name: to_curcy_cd, description: Currency that it is converted into.}
-      - {name: start_dt, description: First day of the rate.}
+      - {name: start_dt, description: First day.}
       - {name: exchange_rate, description: Units of TO_CURCY_CD for one of FROM_CURCY_CD.}
-      - {name: end_dt, description: Last day of the rate. Empty means until the next one.}
+      - {name: end_dt, description: Last day.}
 
   - name: w_int_org_d
     description: >
@@ -191,6 +191,8 @@ models:
       - {name: pack_flg, description: Y for a pack.}
       - {name: brand_name, description: Brand.}
       - {name: primary_supp, description: Number of the main supplier.}
+      - {name: uom, description: Unit of measure.}
+      - {name: merchandise_flg, description: N for a fee or service.}
       - *lvl4_prodcat_uid
       - *lvl4_prodcat_id
       - *lvl4_prodcat_desc

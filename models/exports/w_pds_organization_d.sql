@@ -1,4 +1,4 @@
--- Every active location under today's hierarchy.
+-- Every active location under today's hierarchy, with each attribute that is declared.
 select
     org_num as location,
     org_desc as loc_name,
@@ -12,6 +12,7 @@ select
     org_hier13_num as chain,
     org_hier13_desc as chain_name,
     org_top_num as company,
-    org_top_desc as company_name
+    org_top_desc as company_name,
+    {{ each('#', member_attributes('organization') | reject('in', ['org_desc', 'org_type_code']) | list) }}
 from {{ ref('w_int_org_d') }}
 where current_flg = 'Y' and delete_flg = 'N' and row_wid <> -1

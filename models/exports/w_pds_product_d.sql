@@ -1,4 +1,4 @@
--- Every active item under today's hierarchy.
+-- Every active item under today's hierarchy, with each attribute that is declared.
 select
     item,
     item_desc,
@@ -13,6 +13,7 @@ select
     lvl8_prodcat_id as division,
     lvl8_prodcat_desc as division_name,
     top_prodcat_id as company,
-    top_prodcat_desc as company_name
+    top_prodcat_desc as company_name,
+    {{ each('#', member_attributes('product') | reject('eq', 'item_desc') | list) }}
 from {{ ref('w_product_d') }}
 where current_flg = 'Y' and delete_flg = 'N' and row_wid <> -1

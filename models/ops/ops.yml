@@ -28,6 +28,7 @@ models:
       - {name: item, description: Item number.}
       - {name: org_num, description: Location number.}
       - {name: day_dt, description: The day.}
+      - {name: other_org_num, description: The second location of a transfer.}
       - &quantity {name: quantity, description: The interface's first quantity.}
       - &amount {name: amount, description: "The interface's first amount, in `currency`."}
       - &currency {name: currency, description: "Currency of the amount, where it is known."}

@@ -3,29 +3,30 @@
 {{ config(incremental_strategy='upsert', unique_key='reject_id') }}
 
 {% set unchanging = ['interface', 'detail', 'file', 'row_no', 'line', 'business_dt', 'item', 'org_num', 'day_dt'] %}
-{% set unchanging = unchanging + ['quantity', 'amount', 'currency', 'record'] %}
+{% set unchanging = unchanging + ['other_org_num', 'quantity', 'amount', 'currency', 'record'] %}
 
 with screened as (
-    {% for subject in var('facts') %}
+    {% for subject in fed(var('facts')) %}
         {{ as_rejects(subject, ref(subject ~ '_screened')) }}
         union all
     {% endfor %}
     select
-        null as reject_id,
+        cast(null as varchar) as reject_id,
         interface,
         'rejected' as state,
         'malformed' as reason,
         detail,
         file_name as file,
-        null as row_no,
+        cast(null as bigint) as row_no,
         line,
         {{ tonight().date }} as business_dt,
         item,
         org_num,
-        null as day_dt,
-        null as quantity,
-        null as amount,
-        null as doc_curr_code,
+        cast(null as date) as day_dt,
+        cast(null as varchar) as other_org_num,
+        cast(null as decimal(18, 4)) as quantity,
+        cast(null as decimal(18, 4)) as amount,
+        cast(null as varchar) as doc_curr_code,
         raw_text as record
     from {{ source('loader', 'malformed') }}
 ),

@@ -1,4 +1,10 @@
 models:
+  - name: adjustment_screened
+    description: "Tonight's stock adjustments that are set aside, and what becomes of each one that was waiting."
+
+  - name: w_rtl_invadj_it_lc_dy_fs
+    description: Tonight's stock adjustments.
+
   - name: known_days
     description: The days of the known periods. Weeks are runs of seven days from each period's start.
 
@@ -8,11 +14,23 @@ models:
   - name: w_mcal_period_ds
     description: Tonight's fiscal periods.
 
+  - name: cost_screened
+    description: "Tonight's costs that are set aside, and what becomes of each one that was waiting."
+
+  - name: w_rtl_cost_it_lc_dy_fs
+    description: Tonight's costs.
+
   - name: inventory_screened
     description: "Tonight's positions that are held or superseded, and what becomes of each one that was waiting."
 
   - name: w_rtl_inv_it_lc_dy_fs
     description: Tonight's stock positions.
+
+  - name: markdown_screened
+    description: "Tonight's markdowns and markups that are set aside, and what becomes of each one that was waiting."
+
+  - name: w_rtl_mkdn_it_lc_dy_fs
+    description: Tonight's markdowns and markups.
 
   - name: known_locations
     description: >
@@ -30,6 +48,12 @@ models:
 
   - name: w_int_org_ds
     description: "Tonight's locations, each with the id of its parent."
+
+  - name: price_screened
+    description: "Tonight's prices that are set aside, and what becomes of each one that was waiting."
+
+  - name: w_rtl_price_it_lc_dy_fs
+    description: Tonight's prices.
 
   - name: known_items
     description: >
@@ -53,8 +77,27 @@ models:
   - name: w_exch_rate_gs
     description: Tonight's exchange rates.
 
+  - name: receipt_screened
+    description: "Tonight's receipts of stock that are set aside, and what becomes of each one that was waiting."
+
+  - name: w_rtl_invrc_it_lc_dy_fs
+    description: Tonight's receipts of stock.
+
+  - name: rtv_screened
+    description: "Tonight's returns to vendors that are set aside, and what becomes of each one that was waiting."
+
+  - name: w_rtl_invrtv_it_lc_dy_fs
+    description: Tonight's returns to vendors.
+
   - name: sales_screened
     description: "Tonight's sales that are held or resent, and what becomes of each one that was waiting."
 
   - name: w_rtl_sls_trx_it_lc_dy_fs
     description: Tonight's lines of sales and returns.
+
+  - name: transfer_screened
+    description: >
+      Tonight's transfers between locations that are set aside, and what becomes of each one that was waiting.
+
+  - name: w_rtl_invtsf_it_lc_dy_fs
+    description: Tonight's transfers between locations.

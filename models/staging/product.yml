@@ -10,7 +10,7 @@ sources:
             kind: full
             key: [item]
             required: [item]
-            codes: {delete_flg: ["N", "Y"]}
+            codes: {merchandise_flg: ["Y", "N"], delete_flg: ["N", "Y"]}
             levels:
               - {name: subclass, id: lvl4_prodcat_uid, local_id: lvl4_prodcat_id, desc: lvl4_prodcat_desc}
               - {name: class, id: lvl5_prodcat_uid, local_id: lvl5_prodcat_id, desc: lvl5_prodcat_desc}
@@ -28,6 +28,8 @@ sources:
           - &pack_flg {name: pack_flg, data_type: varchar, description: Y for a pack.}
           - &brand_name {name: brand_name, data_type: varchar, description: Brand.}
           - &primary_supp {name: primary_supp, data_type: varchar, description: Number of the main supplier.}
+          - &uom {name: uom, data_type: varchar, description: Unit of measure.}
+          - &merchandise_flg {name: merchandise_flg, data_type: varchar, description: N for a fee or service.}
           - &lvl4_prodcat_uid {name: lvl4_prodcat_uid, data_type: varchar, description: "Subclass, unique in the company."}
           - {name: lvl4_prodcat_id, data_type: varchar, description: Subclass within its class.}
           - {name: lvl4_prodcat_desc, data_type: varchar, description: Name of the subclass.}
@@ -53,7 +55,7 @@ sources:
             kind: full
             key: [item]
             required: [item]
-            codes: {delete_flg: ["N", "Y"]}
+            codes: {merchandise_flg: ["Y", "N"], delete_flg: ["N", "Y"]}
         columns:
           - *item
           - *lvl4_prodcat_uid
@@ -65,6 +67,8 @@ sources:
           - *pack_flg
           - *brand_name
           - *primary_supp
+          - *uom
+          - *merchandise_flg
           - *delete_flg
 
       - name: w_prod_cat_dhs_dat

@@ -32,3 +32,4 @@ sources:
           - {name: register_id, data_type: varchar, description: Till.}
           - {name: customer_num, data_type: varchar, description: Customer.}
           - {name: promo_id, data_type: varchar, description: Promotion.}
+          - {name: sls_disc_amt_lcl, data_type: "decimal(18,4)", description: Discount given on the sales.}

@@ -1,4 +1,6 @@
 -- Every rule that tonight breaks, with a count and a few examples. The rules are in seeds/validation_rules.csv.
+{% set fact_kinds = ['transactions', 'positions'] %}
+
 with periods as (
     select
         *,
@@ -14,7 +16,7 @@ days_with_facts as (
         wk_end_dt
     from {{ ref('known_days') }}
     where false
-    {% for subject in var('facts') if stored(subject ~ '_totals', 'ops') %}
+    {% for subject in fed(var('facts')) if stored(subject ~ '_totals', 'ops') %}
         union
         select
             day_dt,
@@ -24,8 +26,10 @@ days_with_facts as (
 ),
 
 findings as (
-    {{ conflicting_rows('calendar', ref('w_mcal_period_ds')) }}
-    union all
+    {% for subject in fed(var('lookups')) %}
+        {{ conflicting_rows(subject, declared(subject).table) }}
+        union all
+    {% endfor %}
     select
         case when step < 1 then 'calendar_overlap' else 'calendar_gap' end as rule_id,
         'CALENDAR' as interface,
@@ -54,8 +58,6 @@ findings as (
         cast({{ tonight().date }} as varchar) as example
     where {{ tonight().date }} not in (select days.day_dt from {{ ref('known_days') }} as days)
     union all
-    {{ conflicting_rows('exch_rate', ref('w_exch_rate_gs')) }}
-    union all
     select
         'impossible_rate' as rule_id,
         'EXCH_RATE' as interface,
@@ -72,7 +74,14 @@ findings as (
         'organization', ref('w_int_org_ds'), ref('w_int_org_dhs'),
         ref('known_locations'), ref('known_organization_nodes'), stored('w_int_org_d')
     ) }}
-    {% for subject in var('facts') %}
+    {% for subject in tonight().files | map('lower') | reject('in', var('facts')) if declared(subject).kind in fact_kinds %}
+        union all
+        select
+            'unlisted_fact' as rule_id,
+            '{{ subject | upper }}' as interface,
+            '{{ subject }}' as example
+    {% endfor %}
+    {% for subject in fed(var('facts')) %}
         union all
         {{ fact_findings(subject, ref(subject ~ '_screened')) }}
     {% endfor %}

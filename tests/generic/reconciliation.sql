@@ -1,7 +1,7 @@
 {# Tonight's checks. Each reads no more than the periods that the night touched, and returns what does not tie. #}
 
 {# Each aggregate equals the control totals, in every day or week that tonight changed. #}
-{% test aggregates_tie(model, subject, aggregates) %}
+{% test aggregates_tie(model, subject, aggregates, renamed=none) %}
     {{ config(tags=['nightly']) }}
     {% set positions = declared(subject).kind == 'positions' %}
     {% set lines %}
@@ -9,7 +9,10 @@
             {% set name = aggregate.identifier %}
             {% set period = 'wk_end_dt' if '_wk_' in name else 'day_dt' if '_dy_' in name else none %}
             {% set touched = period ~ ' in (select ' ~ period ~ ' from ' ~ tonights(model) ~ ' as touched)' if period %}
-            select '{{ name }}' as check_name, {{ period or tonight().date }} as period, {{ measures(subject, 'sum(#) as #') }}
+            select '{{ name }}' as check_name, {{ period or tonight().date }} as period,
+                {% for measure in declared(subject).measures %}
+                    sum({{ measure.replace(*renamed) if renamed else measure }}) as {{ measure }}{{ ',' if not loop.last }}
+                {% endfor %}
             from {{ aggregate }}
             {% if period %}where {{ touched }} group by {{ period }}{% endif %}
             union all
@@ -70,5 +73,35 @@
             {% endif %}
         {% endif %}
     {% endset %}
-    {% if is_staged() %}{{ unbalanced(lines, ['row_count'] + numbers) }}{% else %}select 1 where false{% endif %}
+    {% if is_staged(screened) %}{{ unbalanced(lines, ['row_count'] + numbers) }}{% else %}select 1 where false{% endif %}
+{% endtest %}
+
+{# Tonight's run holds the aggregate's totals for the weeks that it had to send. `sums` pairs their expressions. #}
+{% test export_ties(model, fact, weekly, sums) %}
+    {{ config(tags=['nightly']) }}
+    {% set names = [] %}
+    {% set lines %}
+        select '{{ model.identifier }}' as check_name, eow_date as period
+            {% for pair in sums %}{% do names.append('sum_' ~ loop.index) %}, sum({{ pair[0] }}) as sum_{{ loop.index }}{% endfor %}
+        from {{ model }}
+        where run_id = {{ tonight().batch_id }}
+        group by eow_date
+        union all
+        select '{{ model.identifier }}', wk_end_dt{% for pair in sums %}, -sum({{ pair[1] }}){% endfor %}
+        from {{ weeks_to_export(model.identifier, fact, weekly) }} as weeks
+        group by wk_end_dt
+    {% endset %}
+    {{ unbalanced(lines, names) }}
+{% endtest %}
+
+{# Today's table has the open ranges' rows. The sums are only checksums: prices and costs do not add up. #}
+{% test matches_open_ranges(model, subject, fact) %}
+    {{ config(tags=['nightly']) }}
+    {% set lines %}
+        select '{{ model.identifier }}' as check_name, {{ tonight().date }} as period, count(*) as row_count, {{ measures(subject, 'sum(#) as #') }}
+        from {{ model }}
+        union all
+        select '{{ model.identifier }}', {{ tonight().date }}, -count(*), {{ measures(subject, '-sum(#)') }} from {{ open_ranges(fact) }} as ranges
+    {% endset %}
+    {{ unbalanced(lines, ['row_count'] + declared(subject).measures) }}
 {% endtest %}

@@ -207,7 +207,9 @@ def test_trimming_can_be_turned_off(stage):
 
 
 def test_a_dat_file_has_no_header_and_no_quoting(stage):
-    rows = 't1|007|1|2024-01-26;00:00:00||2|1234.5||||||||||||\nt2|NA|1|2024-01-03;00:00:00|P|-1|-0.25||||||||||||"é\n'
+    rows = (
+        't1|007|1|2024-01-26;00:00:00||2|1234.5|||||||||||||\nt2|NA|1|2024-01-03;00:00:00|P|-1|-0.25||||||||||||"é|\n'
+    )
     assert stage({"W_RTL_SLS_TRX_IT_LC_DY_FS.dat": rows}) == ([VALUES[0], (*VALUES[1][:-1], '"é')], "")
 
 

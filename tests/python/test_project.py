@@ -11,7 +11,7 @@ from dayclose.dbt_run import Dbt
 from dayclose.home import Home
 from dayclose.project import Project
 from dayclose.settings import Settings
-from shop import ROOT, sale
+from shop import OPENING, ROOT, SECOND, STORES, sale
 
 MANUAL = "".join(path.read_text() for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
 
@@ -52,9 +52,31 @@ def test_the_manual_names_every_command_setting_and_file():
     assert [name for name in names if name not in " ".join(MANUAL.replace("**", "").split())] == []
 
 
-def test_the_manuals_new_aggregate_fills_itself_from_history(second, tmp_path):
-    second.cli("init", tmp_path / "mine")
-    for path, sql in re.findall(r"```sql\n-- (models/\S+)\n(.*?)```", MANUAL, re.S):
-        (tmp_path / "mine" / path).write_text(sql)
-    second.night(3, {}, "--project", tmp_path / "mine", SALES=[sale("x", "7", "1", 3, 1)])
+def test_the_manuals_examples_work_on_a_warehouse_that_holds_data(second, tmp_path):
+    mine = tmp_path / "mine"
+    second.cli("init", mine)
+    for path, content in re.findall(r"```(?:sql|yaml)\n(?:--|#) (models/\S+)\n(.*?)```", MANUAL, re.S):
+        (mine / path).parent.mkdir(exist_ok=True)
+        (mine / path).write_text(content)
+    for path, line, added in re.findall(r"^--- (\S+)\n (.*\n)\+(.*\n)", MANUAL, re.M):
+        (mine / path).write_text((mine / path).read_text().replace(line, line + added, 1))
+    second.night(
+        3,
+        {},
+        *("--project", mine),
+        PRODUCT=[row | {"COLOUR": "red"} for row in SECOND["PRODUCT"]],
+        ORGANIZATION=[row | {"SELLING_AREA": 120} for row in STORES],
+        SALES=[sale("x", "7", "2", 1, 2, SLS_COUPON_AMT_LCL=6), OPENING["SALES"][0]],
+        WASTE="ITEM,ORG_NUM,DAY_DT,WASTE_QTY,WASTE_COST_AMT_LCL\n7,2,20240128,1,8\nnew,2,20240128,1,8\n",
+    )
     assert second.by_department("w_rtl_sls_cl_wk_a") == {"d1": 36, "d2": 1300}
+    assert second.rows("select distinct colour from dw.w_product_d where row_wid > 0") == [("red",)]
+    assert second.rows("select distinct colour from rdx.w_pds_product_d where run_id = 3") == [("red",)]
+    assert second.rows("select distinct selling_area from rdx.w_pds_organization_d where run_id = 3") == [(120,)]
+    assert second.by_department("w_rtl_sls_dp_wk_cur_a", "sls_coupon_amt") == {"d1": 3}
+    assert second.rows("select sales_reg_retail, sls_coupon_amt from rdx.w_pds_sls_it_lc_wk_a where run_id = 3") == [
+        (21, 3)
+    ]
+    assert second.value("select waste_cost_amt from dw.w_rtl_waste_it_lc_dy_f") == 4
+    assert ("WASTE", "held", "unknown_item", 1) in second.rejects
+    second.cli("verify", "--project", mine)

@@ -143,16 +143,16 @@ def test_dat_files_give_the_warehouse_that_csv_files_give(empty, after_first):
     files = {
         "W_MCAL_PERIOD_DS.dat": dat([row.values() for row in calendar()], 12),
         "W_EXCH_RATE_GS.dat": "CAD|USD|2024-01-01;00:00:00|0.5|\n",
-        "W_PRODUCT_DS.dat": dat([("007", "s1"), ("7", "s1"), ("NA", "s2")], 11),
+        "W_PRODUCT_DS.dat": dat([("007", "s1"), ("7", "s1"), ("NA", "s2")], 13),
         "W_PROD_CAT_DHS.dat": dat([*product_nodes, ("COMPANY", 1)], 5),
         "W_INT_ORG_DS.dat": dat([(1, "t1", "USD"), (2, "t2", "CAD")], 9),
         "W_INT_ORG_DHS.dat": dat([*places, ("AREA", "A", "C"), ("CHAIN", "C", 1), ("COMPANY", 1)], 5),
-        "W_RTL_SLS_TRX_IT_LC_DY_FS.dat": dat(sales, 19),
+        "W_RTL_SLS_TRX_IT_LC_DY_FS.dat": dat(sales, 20),
         "W_RTL_INV_IT_LC_DY_FS.dat": dat(positions, 12),
         "SALES": None,
         "INVENTORY": None,
     }
-    assert "ITEM NA is under s9" in empty.night(1, files | {"W_PRODUCT_DS.dat": dat([("NA", "s9")], 11)}, code=1)
+    assert "ITEM NA is under s9" in empty.night(1, files | {"W_PRODUCT_DS.dat": dat([("NA", "s9")], 13)}, code=1)
     empty.night(1, files)
     assert empty.tables() == after_first.tables()
 

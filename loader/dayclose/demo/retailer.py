@@ -9,6 +9,8 @@ from datetime import date, timedelta
 from decimal import Decimal
 from pathlib import Path
 
+from dayclose.demo.back_office import movement, nightly_files, opening_files
+
 Row = dict[str, object]
 
 FIRST_NIGHT = date(2025, 3, 6)
@@ -49,6 +51,10 @@ class Item:
     path: tuple[tuple[str, str, str], str, str]
     price: Decimal
     weight: float
+
+    @property
+    def cost(self) -> Decimal:
+        return round(self.price * Decimal("0.55"), 2)
 
     def row(self) -> Row:
         (department, department_name, division), class_name, subclass = self.path
@@ -127,6 +133,7 @@ class Retailer:
                     for name in names:
                         self._add(name, (department, class_name, subclass))
         self.stock: dict[tuple[str, str], int] = {}
+        self.receipts: list[Row] = []
         self.sent: dict[tuple[str, str], int] = {}
 
     def _add(self, name: str, path: tuple[tuple[str, str, str], str, str]) -> None:
@@ -143,19 +150,18 @@ class Retailer:
             amount = round(item.price * units * Decimal("0.8" if on_offer else "1"), 2)
             is_return = self.random.random() < 0.02
             line: Row = {"SLS_TRX_ID": f"{store}-{day:%m%d}-{number}", "ITEM": item.number, "ORG_NUM": store}
-            line |= {"DAY_DT": day, "RTL_TYPE_CODE": "P" if on_offer else "R"}
+            line |= {"DAY_DT": day, "RTL_TYPE_CODE": "P" if on_offer else "R", "PROMO_ID": "SPRING" * on_offer}
             for side in ("SLS", "RET"):
                 share = int(is_return == (side == "RET"))
                 line |= {f"{side}_QTY": units * share, f"{side}_AMT_LCL": amount * share}
-                line[f"{side}_PROFIT_AMT_LCL"] = (amount - self.cost(item) * units) * share
+                line[f"{side}_PROFIT_AMT_LCL"] = (amount - item.cost * units) * share
             left = self.stock.setdefault((item.name, store), 60) + (units if is_return else -units)
-            self.stock[item.name, store] = left if left > 10 else left + 72
+            if left <= 10:
+                left += 72
+                self.receipts.append(movement("INVRC", item, store, day, 72))
+            self.stock[item.name, store] = left
             lines.append(line)
         return lines
-
-    @staticmethod
-    def cost(item: Item) -> Decimal:
-        return round(item.price * Decimal("0.55"), 2)
 
     def night(self, number: int) -> dict[str, list[Row]]:
         today = FIRST_NIGHT + timedelta(days=number - 1)
@@ -173,13 +179,15 @@ class Retailer:
         ]
         if number == 4:
             sales += self.basket(today - timedelta(days=3), "202", "late")
+        files = nightly_files(self, today) | {"RECEIPT": self.receipts}
+        self.receipts = []
         inventory: list[Row] = [
             {
                 "ITEM": self.items[name].number,
                 "ORG_NUM": store,
                 "DAY_DT": today,
                 "INV_SOH_QTY": units,
-                "INV_SOH_COST_AMT_LCL": self.cost(self.items[name]) * units,
+                "INV_SOH_COST_AMT_LCL": self.items[name].cost * units,
                 "INV_SOH_RTL_AMT_LCL": self.items[name].price * units,
             }
             for (name, store), units in self.stock.items()
@@ -187,11 +195,12 @@ class Retailer:
         ]
         self.sent = dict(self.stock)
         products = [item.row() for item in self.items.values() if number != 2 or item.name != NEW]
-        files = {"PRODUCT": products, "ORGANIZATION": organization(), "SALES": sales, "INVENTORY": inventory}
+        files |= {"PRODUCT": products, "ORGANIZATION": organization(), "SALES": sales, "INVENTORY": inventory}
         if number == 1:
             rate: Row = {"FROM_CURCY_CD": "CAD", "TO_CURCY_CD": "USD", "START_DT": "2024-02-04", "EXCHANGE_RATE": "0.7"}
             files |= {"CALENDAR": calendar(), "EXCH_RATE": [rate]}
-        return files
+            files |= opening_files(self, today, [store for store, *_ in STORES])
+        return {name: rows for name, rows in files.items() if rows}
 
     def write(self, folder: Path, nights: int) -> list[Path]:
         folder.mkdir(parents=True, exist_ok=True)

@@ -96,6 +96,8 @@ def check_columns(file: DataFile, table: Table, names: list[str], present: list[
     faults = [f"{column.name.upper()} stands twice" for column in dict.fromkeys(present) if present.count(column) > 1]
     faults += [f"{name} is not a column: did you mean {column.name.upper()}?" for column, name in near.items()]
     faults += [f"{column.name.upper()} is missing" for column in absent if column.required and column not in near]
+    if table.kind in ("transactions", "positions") and not faults and not any(c.is_measure for c in present):
+        faults.append("there is no quantity or amount")
     if faults:
         raise Refusal(f"{file.name}: in the header, {'; '.join(faults)}")
 

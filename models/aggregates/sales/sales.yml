@@ -16,6 +16,7 @@ models:
       - &ret_amt {name: ret_amt, description: "Returns without tax, as a positive number, in the primary currency."}
       - &ret_profit_amt {name: ret_profit_amt, description: "Profit given back on the returns, in the primary currency."}
       - &ret_tax_amt {name: ret_tax_amt, description: "Tax on the returns, in the primary currency."}
+      - &sls_disc_amt {name: sls_disc_amt, description: "Discount given on the sales, in the primary currency."}
 
   - name: w_rtl_sls_dp_rg_wk_cur_a
     description: "Sales by department, region and fiscal week, all under today's hierarchy."
@@ -34,6 +35,7 @@ models:
       - *ret_amt
       - *ret_profit_amt
       - *ret_tax_amt
+      - *sls_disc_amt
 
   - name: w_rtl_sls_dp_wk_a
     description: "Sales by department and fiscal week, under the hierarchy of the day of sale."
@@ -51,6 +53,7 @@ models:
       - *ret_amt
       - *ret_profit_amt
       - *ret_tax_amt
+      - *sls_disc_amt
 
   - name: w_rtl_sls_dp_wk_cur_a
     description: "Sales by department and fiscal week, all under today's hierarchy."
@@ -68,6 +71,7 @@ models:
       - *ret_amt
       - *ret_profit_amt
       - *ret_tax_amt
+      - *sls_disc_amt
 
   - name: w_rtl_sls_it_dy_a
     description: "Sales by item and day, under the hierarchy of the day of sale."
@@ -85,6 +89,7 @@ models:
       - *ret_amt
       - *ret_profit_amt
       - *ret_tax_amt
+      - *sls_disc_amt
 
   - name: w_rtl_sls_it_lc_wk_a
     description: "Sales by item, location, fiscal week and retail type, under the hierarchy of the day of sale."
@@ -104,6 +109,7 @@ models:
       - *ret_amt
       - *ret_profit_amt
       - *ret_tax_amt
+      - *sls_disc_amt
 
   - name: w_rtl_sls_it_wk_a
     description: "Sales by item and fiscal week, under the hierarchy of the day of sale."
@@ -121,9 +127,11 @@ models:
       - *ret_amt
       - *ret_profit_amt
       - *ret_tax_amt
+      - *sls_disc_amt
 
   - name: w_rtl_sls_lc_dy_a
-    description: "Sales by location and day, under the hierarchy of the day of sale."
+    description: >
+      Sales by location and day, with an exact count of baskets. A basket counts while it has a line that stands.
     data_tests:
       - one_row_per: {arguments: {key: [org_wid, day_dt]}}
     columns:
@@ -138,6 +146,8 @@ models:
       - *ret_amt
       - *ret_profit_amt
       - *ret_tax_amt
+      - *sls_disc_amt
+      - {name: basket_count, description: "Different transactions, returns too."}
 
   - name: w_rtl_sls_sc_lc_dy_a
     description: "Sales by subclass, location and day, under the hierarchy of the day of sale."
@@ -156,6 +166,7 @@ models:
       - *ret_amt
       - *ret_profit_amt
       - *ret_tax_amt
+      - *sls_disc_amt
 
   - name: w_rtl_sls_sc_lc_dy_cur_a
     description: "Sales by subclass, location and day, all under today's hierarchy."
@@ -174,6 +185,7 @@ models:
       - *ret_amt
       - *ret_profit_amt
       - *ret_tax_amt
+      - *sls_disc_amt
 
   - name: w_rtl_sls_sc_lc_wk_a
     description: "Sales by subclass, location and fiscal week, under the hierarchy of the day of sale."
@@ -192,6 +204,7 @@ models:
       - *ret_amt
       - *ret_profit_amt
       - *ret_tax_amt
+      - *sls_disc_amt
 
   - name: w_rtl_sls_sc_lc_wk_cur_a
     description: "Sales by subclass, location and fiscal week, all under today's hierarchy."
@@ -210,3 +223,4 @@ models:
       - *ret_amt
       - *ret_profit_amt
       - *ret_tax_amt
+      - *sls_disc_amt

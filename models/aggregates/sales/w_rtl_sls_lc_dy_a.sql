@@ -1,9 +1,60 @@
--- Sales by location and day, under the hierarchy of the day of sale.
+-- Sales by location and day, with an exact count of baskets. A basket counts while it has a line that stands.
 {{ config(unique_key=['org_wid', 'day_dt']) }}
 
+{% set fact = ref('w_rtl_sls_trx_it_lc_dy_f') %}
+{% set line_count = "sum(case when reversal_flg = 'Y' then -1 else 1 end)" %}
+
+with new_baskets as (
+    select
+        org_wid,
+        day_dt,
+        sls_trx_id,
+        document_hash,
+        {{ line_count }} as line_count
+    from {{ unapplied(fact) }} as sales
+    group by org_wid, day_dt, sls_trx_id, document_hash
+),
+
+-- Only a late line can belong to a basket that is already counted.
+late as (
+    select * from new_baskets
+    where {{ 'false' if rebuilding() else 'day_dt <= ' ~ tonight().previous_date }}
+),
+
+known_baskets as (
+    select
+        org_wid,
+        day_dt,
+        sls_trx_id,
+        {{ line_count }} as line_count
+    from {{ fact }}
+    where
+        batch_id < {{ tonight().batch_id }}
+        and day_dt in (select late.day_dt from late)
+        {{ 'and document_hash in (select late.document_hash from late)' if tonight().hashes_agree }}
+    group by org_wid, day_dt, sls_trx_id
+),
+
+baskets as (
+    select
+        new_baskets.org_wid,
+        new_baskets.day_dt,
+        count(*) filter (where new_baskets.line_count + coalesce(known_baskets.line_count, 0) > 0)
+        - count(*) filter (where known_baskets.line_count > 0) as basket_count
+    from new_baskets
+    left join known_baskets
+        on
+            new_baskets.org_wid = known_baskets.org_wid
+            and new_baskets.day_dt = known_baskets.day_dt
+            and new_baskets.sls_trx_id = known_baskets.sls_trx_id
+    group by new_baskets.org_wid, new_baskets.day_dt
+)
+
 select
-    org_wid,
-    day_dt,
-    {{ sum_measures('sales') }}
+    sales.org_wid,
+    sales.day_dt,
+    {{ sum_measures('sales') }},
+    baskets.basket_count
 from {{ unapplied(ref('sales_as_was_changes'), history=ref('sales_as_was')) }} as sales
-group by org_wid, day_dt
+inner join baskets on sales.org_wid = baskets.org_wid and sales.day_dt = baskets.day_dt
+group by sales.org_wid, sales.day_dt, baskets.basket_count

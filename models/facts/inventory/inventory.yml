@@ -53,7 +53,8 @@ models:
           name: inventory_file_ties
           arguments: {subject: inventory, staged: "ref('w_rtl_inv_it_lc_dy_fs')"}
       - has_the_versions_of: {arguments: {dates: [from_dt, to_dt]}}
-      - ranges_follow_on: {arguments: {key: [item, org_num], from_column: from_dt, to_column: to_dt, by_member: true}}
+      - ranges_follow_on:
+          arguments: {key: [item, org_num], from_column: from_dt, to_column: to_dt, by_member: true}
     columns:
       - *batch_id
       - *prod_wid

@@ -15,6 +15,7 @@ models:
       - &ret_amt {name: ret_amt, description: "Returns without tax, as a positive number, in the primary currency."}
       - &ret_profit_amt {name: ret_profit_amt, description: "Profit given back on the returns, in the primary currency."}
       - &ret_tax_amt {name: ret_tax_amt, description: "Tax on the returns, in the primary currency."}
+      - &sls_disc_amt {name: sls_disc_amt, description: "Discount given on the sales, in the primary currency."}
 
   - name: sales_as_is_changes
     description: >
@@ -38,6 +39,7 @@ models:
       - *ret_amt
       - *ret_profit_amt
       - *ret_tax_amt
+      - *sls_disc_amt
 
   - name: sales_as_was_changes
     description: "Tonight's sales by subclass, location and day: what the as-was aggregates above item level add."
@@ -66,7 +68,6 @@ models:
     columns:
       - *batch_id
       - *day_dt
-      - *wk_end_dt
       - *sls_qty
       - *sls_amt
       - *sls_profit_amt
@@ -75,6 +76,8 @@ models:
       - *ret_amt
       - *ret_profit_amt
       - *ret_tax_amt
+      - *sls_disc_amt
+      - *wk_end_dt
 
   - name: w_rtl_sls_trx_it_lc_dy_f
     description: >
@@ -105,12 +108,14 @@ models:
       - {name: ret_amt_lcl, description: "Returns without tax, as a positive number, in doc_curr_code."}
       - {name: ret_profit_amt_lcl, description: "Profit given back on the returns, in doc_curr_code."}
       - {name: ret_tax_amt_lcl, description: "Tax on the returns, in doc_curr_code."}
+      - {name: sls_disc_amt_lcl, description: "Discount given on the sales, in doc_curr_code."}
       - *sls_amt
       - *sls_profit_amt
       - *sls_tax_amt
       - *ret_amt
       - *ret_profit_amt
       - *ret_tax_amt
+      - *sls_disc_amt
       - {name: loc_curr_code, description: The primary currency.}
       - {name: posted_dt, description: Business date of the night that loaded the row.}
       - {name: reversal_flg, description: Y on a row that takes back a replaced one.}

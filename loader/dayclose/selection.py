@@ -1,0 +1,34 @@
+"""Which dbt nodes a batch runs. A plain `dbt build` runs more, and ends with the same tables."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from dayclose.dbt_run import Dbt
+from dayclose.sql import Connection
+
+# The same as the selector `night`, which cannot be combined with --exclude.
+NIGHT = ("resource_type:seed", "resource_type:snapshot", "resource_type:model", "tag:nightly")
+
+
+def resting_nodes(db: Connection, dbt: Dbt) -> set[str]:
+    """The nodes with nothing to do: those of a subject that was never sent, and seeds and reporting views."""
+    projects = db.execute("select project from ops.batches order by batch_id desc limit 2").fetchall()
+    if projects != [(dbt.project.fingerprint,)] * 2:
+        return set()  # A first night or a changed project builds everything, so that every table exists.
+    fed = {name for (name,) in db.execute("select distinct lower(interface) from ops.files").fetchall()}
+    unfed = {table.interface.lower() for table in dbt.project.tables} - fed
+    nodes: dict[str, Any] = dbt.manifest.nodes
+    idle = {id for id, node in nodes.items() if node.resource_type == "model" and node.fqn[-2] in unfed}
+    idle |= {id for id, node in nodes.items() if node.resource_type == "test" and idle & set(node.depends_on_nodes)}
+    idle |= {id for id, node in nodes.items() if node.resource_type == "seed"}
+    views = {id for id, node in nodes.items() if node.schema == "rpt" and node.resource_type == "model"}
+    views = {id for id in views if nodes[id].config.incremental_strategy == "view"}
+    # A user's model that reads a report needs the report in tonight's ledger.
+    if not any(views & set(node.depends_on_nodes) for id, node in nodes.items() if id not in views):
+        idle |= views
+    return {nodes[id].name for id in idle}
+
+
+def selection(db: Connection, dbt: Dbt, wanted: Sequence[str]) -> list[str]:
+    resting = sorted(resting_nodes(db, dbt))
+    return ["--select", *wanted, "--indirect-selection=empty", *(["--exclude", *resting] if resting else [])]

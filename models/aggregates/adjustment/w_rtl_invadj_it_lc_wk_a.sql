@@ -1,0 +1,12 @@
+-- Stock adjustments by item, location, fiscal week and type.
+{{ config(unique_key=['prod_wid', 'org_wid', 'wk_end_dt', 'invadj_type_code']) }}
+
+select
+    fact.prod_wid,
+    fact.org_wid,
+    days.wk_end_dt,
+    fact.invadj_type_code,
+    {{ sum_measures('adjustment') }}
+from {{ unapplied(ref('w_rtl_invadj_it_lc_dy_f')) }} as fact
+inner join {{ ref('w_mcal_day_d') }} as days on fact.day_dt = days.day_dt
+group by fact.prod_wid, fact.org_wid, days.wk_end_dt, fact.invadj_type_code

@@ -1,0 +1,70 @@
+models:
+  - name: w_rtl_attr_d
+    description: "The values that each attribute can have, as last sent."
+    data_tests:
+      - one_row_per: {arguments: {key: [attr_group_id, attr_value_id]}}
+    columns:
+      - &attr_group_id {name: attr_group_id, description: "Attribute, such as colour."}
+      - &attr_group_desc {name: attr_group_desc, description: Name of the attribute.}
+      - &attr_value_id {name: attr_value_id, description: Value of the attribute.}
+      - &attr_value_desc {name: attr_value_desc, description: Name of the value.}
+
+  - name: w_int_org_d_tl
+    description: "Each location's name in each language that has been sent, falling back to the primary one."
+    data_tests:
+      - one_row_per: {arguments: {key: [org_num, language_code]}}
+    columns:
+      - {name: org_num, description: Location number.}
+      - &language_code {name: language_code, description: "Language, such as FR."}
+      - {name: org_desc, description: Name of the location.}
+      - &fallback_flg {name: fallback_flg, description: "Y where the name is the primary one, for want of a translation."}
+
+  - name: w_rtl_item_grp1_d
+    description: >
+      Attributes by item version. Every version has them, so they follow an item through a reclassification.
+    data_tests:
+      - one_row_per: {arguments: {key: [prod_wid, attr_group_id]}}
+    columns:
+      - {name: prod_wid, description: "Item version: row_wid of w_product_d."}
+      - &item {name: item, description: Item number.}
+      - {name: current_flg, description: Y on the current version.}
+      - {name: delete_flg, description: Y on all versions while the source no longer has it.}
+      - *attr_group_id
+      - *attr_group_desc
+      - *attr_value_id
+      - *attr_value_desc
+
+  - name: w_rtl_prod_attr_d
+    description: "Each item's value of an attribute, as last sent."
+    columns:
+      - *item
+      - *attr_group_id
+      - *attr_value_id
+
+  - name: w_product_d_tl
+    description: "Each item's name in each language that has been sent, falling back to the primary one."
+    data_tests:
+      - one_row_per: {arguments: {key: [item, language_code]}}
+    columns:
+      - *item
+      - *language_code
+      - {name: item_desc, description: Name of the item.}
+      - *fallback_flg
+
+  - name: w_rtl_promo_d
+    description: "Promotions, as last sent."
+    data_tests:
+      - one_row_per: {arguments: {key: [promo_id]}}
+    columns:
+      - {name: promo_id, description: Promotion.}
+      - {name: promo_name, description: Name of the promotion.}
+      - {name: start_dt, description: First day.}
+      - {name: end_dt, description: Last day.}
+
+  - name: w_supplier_d
+    description: "Suppliers, as last sent."
+    data_tests:
+      - one_row_per: {arguments: {key: [supplier_num]}}
+    columns:
+      - {name: supplier_num, description: Supplier number.}
+      - {name: supplier_desc, description: Name of the supplier.}

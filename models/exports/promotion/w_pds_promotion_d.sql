@@ -1,0 +1,3 @@
+-- Promotions, all of them.
+select {{ each('#', declared('promotion').columns) }}
+from {{ ref('w_rtl_promo_d') }}

@@ -1,0 +1,9 @@
+-- Prices as date ranges. A new price, a reclassification or a new rate closes the open range and opens another.
+{{ config(
+    incremental_strategy='upsert',
+    unique_key=['prod_wid', 'org_wid', 'from_dt'],
+    incremental_predicates=["to_dt = date '2100-01-01'"],
+    full_refresh=false,
+) }}
+
+{{ open_and_close('price', ref('w_rtl_price_it_lc_dy_fs'), ref('price_screened')) }}

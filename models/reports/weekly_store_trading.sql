@@ -1,0 +1,10 @@
+-- Trading by week and location. An open week is set against the same days of last year's.
+select
+    wk_end_dt,
+    location,
+    loc_name,
+    region,
+    region_name,
+    {{ sum_years(['net_units', 'net_sales', 'margin', 'baskets']) }}
+from {{ ref('daily_store_trading') }}
+group by wk_end_dt, location, loc_name, region, region_name

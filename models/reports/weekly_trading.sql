@@ -1,0 +1,12 @@
+-- Trading by week, location and department. An open week is set against the same days of last year's.
+select
+    wk_end_dt,
+    location,
+    loc_name,
+    region,
+    region_name,
+    dept,
+    dept_name,
+    {{ sum_years(['net_units', 'net_sales', 'margin']) }}
+from {{ ref('daily_trading') }}
+group by wk_end_dt, location, loc_name, region, region_name, dept, dept_name
