@@ -78,4 +78,5 @@ snapshots:
     +pre-hook: "{{ require_inputs() }}"
     +post-hook: "{{ record_snapshot() }}"
 
+on-run-start: "{{ tune_engine() }}"
 on-run-end: "{{ record_failures(results) }}{{ plan_compaction() }}"

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from dayclose import disk
 from dayclose.errors import Refusal
 from dayclose.home import Home, environment
 from dayclose.project import Project
@@ -79,6 +80,8 @@ class Dbt:
                 done += 1
                 on_progress(done, getattr(event.data, "total", 0) or event.data.num_models)
 
+        # dbt writes two files a node, and ext4 makes overwriting a file far dearer than making a new one.
+        disk.remove(self.home.dbt_target / "compiled", self.home.dbt_target / "run")
         outcome = self._invoke(list(words), self.manifest, [listen])
         return [
             Failure(

@@ -10,15 +10,19 @@ from dayclose.sql import Connection
 NIGHT = ("resource_type:seed", "resource_type:snapshot", "resource_type:model", "tag:nightly")
 
 
+def unfed_subjects(db: Connection, dbt: Dbt) -> set[str]:
+    fed = {name for (name,) in db.execute("select distinct lower(interface) from ops.files").fetchall()}
+    return {table.interface.lower() for table in dbt.project.tables} - fed
+
+
 def resting_nodes(db: Connection, dbt: Dbt) -> set[str]:
     """The nodes with nothing to do: those of a subject that was never sent, and seeds and reporting views."""
     projects = db.execute("select project from ops.batches order by batch_id desc limit 2").fetchall()
     if projects != [(dbt.project.fingerprint,)] * 2:
         return set()  # A first night or a changed project builds everything, so that every table exists.
-    fed = {name for (name,) in db.execute("select distinct lower(interface) from ops.files").fetchall()}
-    unfed = {table.interface.lower() for table in dbt.project.tables} - fed
+    unfed = unfed_subjects(db, dbt)
     nodes: dict[str, Any] = dbt.manifest.nodes
-    idle = {id for id, node in nodes.items() if node.resource_type == "model" and node.fqn[-2] in unfed}
+    idle = {id for id, node in nodes.items() if unfed.intersection(node.fqn[1:-1])}
     idle |= {id for id, node in nodes.items() if node.resource_type == "test" and idle & set(node.depends_on_nodes)}
     idle |= {id for id, node in nodes.items() if node.resource_type == "seed"}
     views = {id for id, node in nodes.items() if node.schema == "rpt" and node.resource_type == "model"}
@@ -30,5 +34,13 @@ def resting_nodes(db: Connection, dbt: Dbt) -> set[str]:
 
 
 def selection(db: Connection, dbt: Dbt, wanted: Sequence[str]) -> list[str]:
-    resting = sorted(resting_nodes(db, dbt))
+    # dbt tries each pattern on every node, so a whole folder is named where one will do.
+    names, unfed = resting_nodes(db, dbt), unfed_subjects(db, dbt)
+    resting = sorted(
+        {
+            next((f"*.{folder}.*" for folder in node.fqn[1:-1] if folder in unfed), node.name)
+            for node in dbt.manifest.nodes.values()
+            if node.name in names
+        }
+    )
     return ["--select", *wanted, "--indirect-selection=empty", *(["--exclude", *resting] if resting else [])]

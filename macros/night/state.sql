@@ -52,11 +52,10 @@
 
 {# A model's subject is its folder. `dayclose run` leaves out the models of one that has never been sent. #}
 {% macro is_resting(node) %}
-    {% set subject = node.fqn[-2] %}
     {% set interfaces = remembered().get('interfaces') or remembered().setdefault(
         'interfaces', graph.sources.values() | map(attribute='config.meta.interface', default='') | map('lower') | list
     ) %}
-    {{ return(subject not in tonight().fed and subject in interfaces and node.alias in tonight().ledger) }}
+    {{ return(node.fqn[1:-1] | select('in', interfaces) | reject('in', tonight().fed) | list | length > 0 and node.alias in tonight().ledger) }}
 {% endmacro %}
 
 {# How tonight's file of a subject is to be read: FULL, DELTA, REPLACE, or none if it did not come. #}

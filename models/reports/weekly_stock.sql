@@ -52,4 +52,6 @@ inner join weeks on lines.wk_end_dt = weeks.wk_end_dt
 inner join {{ ref('w_prod_cat_dh') }} as subclasses
     on lines.prod_dh_wid = subclasses.row_wid and subclasses.current_flg = 'Y'
 inner join {{ ref('w_int_org_d') }} as locations on lines.org_wid = locations.row_wid and locations.current_flg = 'Y'
-group by 1, 2, 3, 4, 5, 6, 7
+group by
+    lines.wk_end_dt, locations.org_num, locations.org_desc, locations.org_hier11_num, locations.org_hier11_desc,
+    subclasses.lvl6_prodcat_id, subclasses.lvl6_prodcat_desc

@@ -1,5 +1,5 @@
 -- Every rule that tonight breaks, with a count and a few examples. The rules are in seeds/validation_rules.csv.
-{% set fact_kinds = ['transactions', 'positions'] %}
+{% set unlisted = tonight().files | map('lower') | reject('in', var('facts')) | list %}
 
 with periods as (
     select
@@ -74,7 +74,7 @@ findings as (
         'organization', ref('w_int_org_ds'), ref('w_int_org_dhs'),
         ref('known_locations'), ref('known_organization_nodes'), stored('w_int_org_d')
     ) }}
-    {% for subject in tonight().files | map('lower') | reject('in', var('facts')) if declared(subject).kind in fact_kinds %}
+    {% for subject in unlisted if declared(subject).kind in ('transactions', 'positions') %}
         union all
         select
             'unlisted_fact' as rule_id,
