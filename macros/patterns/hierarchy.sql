@@ -45,7 +45,7 @@
     select distinct {{ columns }}, {{ parent.name }}_node as parent_id, delete_flg
     from {{ with_holes_filled(subject, csv) }} as csv_rows
     union all
-    {% set in_dat = column_types('select * from ' ~ dat) if execute else [] %}
+    {% set in_dat = column_types('select * from ' ~ dat) if is_staged(dat) else [] %}
     select distinct
         {% for name in file.key + member_attributes(subject) %}{{ name if name in in_dat else 'null' }}, {% endfor %}
         coalesce({{ parent.id }}, 'Unassigned'), delete_flg

@@ -9,8 +9,11 @@
     {% set scratch = this.database == 'stage' %}
     {% set fresh = not scratch and rebuilding() %}
 
-    {# Scratch tables are worked out again until the gate has accepted them. #}
-    {% set done = night.ledger.get(this.identifier) == night.batch_id and night.ledger.get('w_rtl_curr_mcal_g') == night.batch_id %}
+    {# Scratch tables are worked out again until the gate has accepted them. After an undo nothing is staged. #}
+    {% set done = night.ledger.get('w_rtl_curr_mcal_g') == night.batch_id and (
+        night.ledger.get(this.identifier) == night.batch_id
+        or (not adapter.get_relation('stage', 'si', 'problems') and is_resting(model))
+    ) %}
     {% if sampling() or (done and not fresh and (scratch or strategy != 'view')) %}
         {% do store_raw_result('main', message='UNCHANGED', code='UNCHANGED', rows_affected=0) %}
         {{ return({'relations': []}) }}
