@@ -18,7 +18,7 @@ lint: .venv/ready
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	rm -rf target/lint
-	$(BIN)/dayclose demo target/lint --nights 2 > /dev/null
+	$(BIN)/dayclose demo target/lint --home target/lint/warehouse --nights 2 > /dev/null
 	DAYCLOSE_HOME=$(CURDIR)/target/lint/warehouse $(BIN)/sqlfluff lint models snapshots tests/data
 
 bench: .venv/ready

@@ -80,3 +80,7 @@ def test_the_manuals_examples_work_on_a_warehouse_that_holds_data(second, tmp_pa
     assert second.value("select waste_cost_amt from dw.w_rtl_waste_it_lc_dy_f") == 4
     assert ("WASTE", "held", "unknown_item", 1) in second.rejects
     second.cli("verify", "--project", mine)
+
+
+def test_the_demo_keeps_out_of_a_real_warehouse(shop):
+    assert "holds another warehouse" in shop.cli("demo", shop.folder / "demo", code=1)

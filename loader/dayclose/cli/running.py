@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from dayclose.cli.shared import PATH, dayclose, night_options, one_batch, places
+from dayclose.cli.shared import PATH, dayclose, night_options, one_batch, places, the_home
 from dayclose.console import say
 
 
@@ -45,10 +45,8 @@ def publish() -> None:
 def demo(folder: Path, nights: int) -> None:
     """Make up a retailer and run its first nights in FOLDER (./demo)."""
     from dayclose.demo import tour
-    from dayclose.home import Home
 
-    # Never the user's own home: made-up nights must not reach a real warehouse.
-    with one_batch(Home(folder / "warehouse")) as batches:
+    with one_batch(the_home(default=str(folder / "warehouse"))) as batches:
         tour.run(batches, folder, nights)
 
 

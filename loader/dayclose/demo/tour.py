@@ -4,7 +4,8 @@ from pathlib import Path
 
 from dayclose import console, nights
 from dayclose.batch import Batches
-from dayclose.demo.retailer import MOVED, NEW, Retailer
+from dayclose.demo.retailer import FIRST_NIGHT, MOVED, NEW, Retailer
+from dayclose.errors import Refusal
 from dayclose.warehouse import read_published
 
 NOTES = {
@@ -23,6 +24,8 @@ NEXT = """    import duckdb
 
 
 def run(batches: Batches, folder: Path, count: int) -> None:
+    if batches.published.batch_id and min(batches.published.digests) != FIRST_NIGHT:
+        raise Refusal(f"{batches.home.root} holds another warehouse. Give the demo an empty folder as --home.")
     packages = Retailer().write(folder / "packages", count)
     console.say(f"Larkfield Home & Pantry is a made-up chain. Its packages are in {folder / 'packages'}.\n")
     for number, package in enumerate(packages, 1):
@@ -32,4 +35,4 @@ def run(batches: Batches, folder: Path, count: int) -> None:
         console.say("Net sales in USD by department: under each day's hierarchy, and all under today's.")
         console.table(["Department", "As-was", "As-is"], db.execute(BOTH_WAYS).fetchall())
     console.say("\nTry this next, in Python:\n")
-    console.say(NEXT.format(path=str(folder / "warehouse" / "retail.duckdb")))
+    console.say(NEXT.format(path=str(batches.home.published)))
