@@ -56,8 +56,10 @@ def connect(path: Path | None = None, *, read_only: bool = False) -> Iterator[Co
             raise Busy from error
         raise
     with db:
-        # The dbt project chooses when deleted rows are cleared out.
-        db.execute("set enable_progress_bar = false; set max_vacuum_tasks = 0")
+        db.execute("set enable_progress_bar = false")
+        if path and path.stat().st_size > 256e6:
+            # In a large warehouse, the dbt project chooses when deleted rows are cleared out.
+            db.execute("set max_vacuum_tasks = 0")
         if limit := os.environ.get("DAYCLOSE_MEMORY_LIMIT"):
             try:
                 db.execute(f"set memory_limit = {text(limit)}")

@@ -17,9 +17,11 @@
 {#
     At a checkpoint DuckDB rewrites row groups once a quarter of their rows are deleted, which for positions is every
     few nights. Waiting for the first night of a week rewrites each row once a week, and a closed week only once.
+    A small warehouse does not wait: there the nightly scraps would be most of the file.
 #}
 {% macro duckdb__plan_compaction() %}
     {% if execute and 'tonight' in remembered() and stored('w_rtl_curr_mcal_g') %}
-        {% do run_query('set max_vacuum_tasks = ' ~ (0 if week_goes_on() else 1000000)) %}
+        {% set is_large = run_query("select 1 from pragma_database_size() where used_blocks * block_size > 256e6") | length > 0 %}
+        {% do run_query('set max_vacuum_tasks = ' ~ (0 if is_large and week_goes_on() else 1000000)) %}
     {% endif %}
 {% endmacro %}
