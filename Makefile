@@ -1,55 +1,58 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest -q -n 2 --dist worksteal
+SERVICES := tests/python/services
 
-.PHONY: demo test test-slow test-postgres test-trino test-trino-all lint bench browser
+.PHONY: demo test test-all test-scenarios test-services test-postgres test-trino test-trino-all test-slow lint bench
 
-demo: .venv/ready
+demo: .venv/test-extra
 	$(BIN)/dayclose demo
 
-test: .venv/ready .tools/s3 browser
-	$(BIN)/pytest -q -n 2
+test: .venv/test-extra
+	$(PYTEST)
 
-test-slow: .venv/ready
-	$(BIN)/pytest -q -n 2 -m 'slow and not trino'
+test-all: test test-scenarios test-services test-postgres test-trino
 
-test-postgres: .venv/ready .tools/postgres
-	$(BIN)/pytest -q -n 2 -m postgres
+test-scenarios: .venv/test-extra
+	$(PYTEST) -m scenario
 
-test-trino: .venv/ready .tools/trino
-	$(BIN)/pytest -q -m 'trino and not slow'
+test-services: .venv/dev-extra
+	tests/install-tools s3 browser
+	$(PYTEST) $(SERVICES)/test_object_store.py $(SERVICES)/test_report.py
 
-test-trino-all: .venv/ready .tools/trino
-	$(BIN)/pytest -q -m trino
+test-postgres: .venv/dev-extra
+	tests/install-tools postgres
+	$(PYTEST) $(SERVICES)/test_extract.py
 
-# The tests' servers come from conda-forge, unless they are on the PATH.
-.tools/s3:
-	command -v weed || micromamba create -y -q -p $(CURDIR)/$@ -c conda-forge seaweedfs
+test-trino: .venv/dev-extra
+	tests/install-tools trino
+	$(BIN)/pytest -q $(SERVICES)/test_trino.py
 
-.tools/postgres:
-	command -v initdb || micromamba create -y -q -p $(CURDIR)/$@ -c conda-forge postgresql
+test-trino-all: .venv/dev-extra
+	tests/install-tools trino
+	$(BIN)/pytest -q -m '' $(SERVICES)/test_trino.py
 
-.tools/trino:
-	micromamba create -y -q -p $(CURDIR)/$@ -c conda-forge trino-server
-
-browser:
-	command -v chromium || (apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium)
+test-slow: .venv/test-extra
+	$(PYTEST) -m slow
 
 # sqlfluff reads the SQL as dbt compiles it, and dbt needs a night to compile for.
-lint: .venv/ready
+lint: .venv/dev-extra
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	rm -rf target/lint
 	$(BIN)/dayclose demo target/lint --home target/lint/warehouse --nights 2 > /dev/null
 	DAYCLOSE_HOME=$(CURDIR)/target/lint/warehouse $(BIN)/sqlfluff lint models snapshots tests/data
 
-bench: .venv/ready .tools/postgres .tools/trino
+bench: .venv/dev-extra
+	tests/install-tools postgres trino
 	$(BIN)/python benchmarks/bench.py
 	$(BIN)/python benchmarks/history.py
 	$(BIN)/python benchmarks/extract.py
 	$(BIN)/python benchmarks/engines.py
 
-.venv/ready: pyproject.toml constraints.txt
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -q -c constraints.txt -e '.[dev]'
+.venv/%-extra: pyproject.toml constraints.txt
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install -q -c constraints.txt -e '.[$*]'
 	touch $@

@@ -10,7 +10,7 @@ flags:
 query-comment: "{{ 'dayclose dbt ' ~ invocation_id if target.type == 'trino' }}"
 
 vars:
-  # The gate screens each of these, and ops.rejects collects what they set aside.
+  # Validation screens each of these, and ops.rejects collects what they set aside.
   facts:
     - sales
     - inventory
@@ -21,7 +21,7 @@ vars:
     - markdown
     - price
     - cost
-  # The gate refuses two different rows for one key of these.
+  # Validation refuses two different rows for one key of these.
   lookups: [calendar, exch_rate, supplier, promotion, attr, prod_attr, product_tl, organization_tl]
   # Each of these gets a row a night in rdx.rap_intf_run_status.
   exports:

@@ -10,7 +10,7 @@
         'attributes': [], 'local_measures': [], 'quantities': [], 'amounts': [], 'measures': [],
     } %}
     {% if not execute %}{{ return(found) }}{% endif %}
-    {% set known = remembered() %}
+    {% set known = command_cache() %}
     {% if subject in known %}{{ return(known[subject]) }}{% endif %}
 
     {% for table in graph.sources.values() if table.config.meta.interface == subject | upper and not table.name.endswith('_dat') %}
@@ -42,8 +42,8 @@
 {%- endmacro %}
 
 {# The first and last day of time, for versions and ranges that have no start or no end. #}
-{% macro dawn() %}date '1900-01-01'{% endmacro %}
-{% macro dusk() %}date '2100-01-01'{% endmacro %}
+{% macro start_of_time() %}date '1900-01-01'{% endmacro %}
+{% macro end_of_time() %}date '2100-01-01'{% endmacro %}
 
 {# named_sums('rtv', {'units': 'rtv_qty'}) sums rtv_qty as rtv_units, over the rows that meet the condition. #}
 {% macro named_sums(prefix, measures, condition='true') -%}

@@ -1,5 +1,5 @@
 {# For each subject whose snapshots a history batch brings, the first and last day on which they hold. #}
-{% macro snapshot_spans(batch) %}
+{% macro backfill_spans(batch) %}
     {% set spans = {} %}
     {% for subject, first, last in run_query(
         'select lower(interface), min(day_dt), max(holds_until) from ' ~ ops('history_days')
@@ -13,18 +13,18 @@
 {% endmacro %}
 
 {# That span for this model's subject, which is its folder. It is empty on a night. #}
-{% macro snapshots() %}
-    {% for subject, span in tonight().get('snapshots', {}).items() if subject in model.fqn[1:-1] %}{{ return(span) }}{% endfor %}
+{% macro backfill_span() %}
+    {% for subject, span in tonight().get('backfill_spans', {}).items() if subject in model.fqn[1:-1] %}{{ return(span) }}{% endfor %}
     {{ return({}) }}
 {% endmacro %}
 
-{% macro in_snapshots(period) -%}
-    {{ period }} >= {{ snapshots().first_dt }} and least({{ period }}, {{ tonight().date }}) <= {{ snapshots().last_dt }}
+{% macro in_backfill_span(period) -%}
+    {{ period }} >= {{ backfill_span().first_dt }} and least({{ period }}, {{ tonight().date }}) <= {{ backfill_span().last_dt }}
 {%- endmacro %}
 
 {# The ranges that overlap the snapshots, or could join up with them. #}
-{% macro touches_snapshots() -%}
-    to_dt >= {{ snapshots().first_dt }} - interval '1' day and from_dt <= {{ snapshots().last_dt }} + interval '1' day
+{% macro touches_backfill_span() -%}
+    to_dt >= {{ backfill_span().first_dt }} - interval '1' day and from_dt <= {{ backfill_span().last_dt }} + interval '1' day
 {%- endmacro %}
 
 {% macro history_days(subject) -%}

@@ -24,7 +24,7 @@
 {% endmacro %}
 
 {% macro record_failures(results) %}
-    {% if execute and not sampling() and 'tonight' in remembered() %}
+    {% if execute and not sampling() and 'tonight' in command_cache() %}
         {% for result in results if result.status in ('error', 'fail') %}
             {% do record_job(result.node.name, 'untied' if result.status == 'fail' else 'failed', 'null', result.execution_time) %}
         {% endfor %}

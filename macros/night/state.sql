@@ -1,5 +1,5 @@
 {# A dictionary that lasts for one dbt command, so that the nodes share one read of the batch and the ledger. #}
-{% macro remembered() %}
+{% macro command_cache() %}
     {{ return(graph.setdefault('dayclose ' ~ invocation_id, {})) }}
 {% endmacro %}
 
@@ -10,8 +10,8 @@
 
 {# The batch in hand: the newest row of ops.batches. Dates come as SQL literals. #}
 {% macro tonight() %}
-    {% if not execute %}{{ return({'files': {}, 'fed': [], 'ledger': {}, 'snapshots': {}, 'skipped': []}) }}{% endif %}
-    {% set known = remembered() %}
+    {% if not execute %}{{ return({'files': {}, 'received': [], 'ledger': {}, 'backfill_spans': {}, 'skipped': []}) }}{% endif %}
+    {% set known = command_cache() %}
     {% if 'tonight' in known %}{{ return(known.tonight) }}{% endif %}
 
     {% set batch = run_query(
@@ -39,18 +39,18 @@
         'first_new_date': "date '" ~ [(batch.previous_dt or day) + one_day, day] | min ~ "'",
         'rebuilds': (batch.rebuilds or '').split(),
         'files': {},
-        'fed': [],
+        'received': [],
         'skipped': [],
         'skipped_before': [],
         'is_same_project': batch.project == batch.previous_project,
         'ledger': {},
-        'snapshots': snapshot_spans(batch) if batch.kind == 'history' else {},
+        'backfill_spans': backfill_spans(batch) if batch.kind == 'history' else {},
     } %}
     {% for file in run_query('select interface, mode, sent_columns from ' ~ ops('files') ~ ' where batch_id = ' ~ night.batch_id) %}
         {% set sent = night.files.setdefault(file.interface, {'mode': file.mode, 'columns': []}) %}
         {% do sent.columns.extend(file.sent_columns.split(',')) %}
     {% endfor %}
-    {% for row in run_query('select distinct lower(interface) from ' ~ ops('files')) %}{% do night.fed.append(row[0]) %}{% endfor %}
+    {% for row in run_query('select distinct lower(interface) from ' ~ ops('files')) %}{% do night.received.append(row[0]) %}{% endfor %}
     {% for name, batch_id in run_query("select table_name, max(batch_id) from " ~ ops('c_load_dates') ~ " where status = 'done' group by 1") %}
         {% do night.ledger.update({name: batch_id | int}) %}
     {% endfor %}
@@ -60,18 +60,31 @@
     {{ return(known.setdefault('tonight', night)) }}
 {% endmacro %}
 
-{# Those of the subjects that have ever been sent. While parsing it is all of them, so that dbt sees every ref(). #}
-{% macro fed(subjects) %}
-    {{ return(subjects | select('in', tonight().fed) | list if execute else subjects) }}
+{# Those of the subjects that have ever been received. While parsing it is all of them, so that dbt sees every ref(). #}
+{% macro received(subjects) %}
+    {{ return(subjects | select('in', tonight().received) | list if execute else subjects) }}
 {% endmacro %}
 
-{# A model's subject is its folder. `dayclose run` leaves out the models of one that has never been sent. #}
-{% macro is_resting(node) %}
-    {% set interfaces = remembered().get('interfaces') or remembered().setdefault(
-        'interfaces', graph.sources.values() | map(attribute='config.meta.interface', default='') | map('lower') | list
-    ) %}
-    {{ return(node.fqn[1:-1] | select('in', interfaces) | reject('in', tonight().fed) | list | length > 0 and node.alias in tonight().ledger) }}
+{# The tables that the loader leaves out of tonight's batch, such as those of a subject that was never received. #}
+{% macro inactive_tables() %}
+    {% set cache, listed = command_cache(), scratch_table('inactive_tables') %}
+    {% if 'inactive' not in cache %}
+        {% do cache.setdefault('inactive', run_query('select * from ' ~ listed).columns[0].values() if listed else []) %}
+    {% endif %}
+    {{ return(cache.inactive) }}
 {% endmacro %}
+
+{% macro scratch_table(name) %}
+    {{ return(adapter.get_relation(generate_database_name('stage'), generate_schema_name('si'), name)) }}
+{% endmacro %}
+
+{# An undo brings back a whole night without its staged files, so nothing is left to load. #}
+{% macro nothing_is_staged() %}
+    {{ return(is_validated() and not scratch_table('problems')) }}
+{% endmacro %}
+
+{# Whether tonight's batch has passed validation and moved the business date. #}
+{% macro is_validated() %}{{ return(tonight().ledger.get('w_rtl_curr_mcal_g') == tonight().batch_id) }}{% endmacro %}
 
 {# How tonight's file of a subject is to be read: its #MODE#, SNAPSHOT for history, or none if it did not come. #}
 {% macro file_mode(subject) %}
@@ -80,6 +93,8 @@
 
 {# A table as earlier batches left it, or none before its first build. A ref() here would make a cycle. #}
 {% macro stored(name, schema='dw') %}
+    {# A unit test cannot give these tables as inputs, so it gives them as queries in its tonight(). #}
+    {% if 'stored' in tonight() %}{{ return(tonight().stored.get(name)) }}{% endif %}
     {{ return(adapter.get_relation(target.database, generate_schema_name(schema), name) if execute else none) }}
 {% endmacro %}
 
@@ -90,7 +105,7 @@
     {% if config.get('full_refresh') == false %}{{ return(false) }}{% endif %}
     {% set night = tonight() %}
     {% set held = night.ledger.get(this.identifier) %}
-    {% set is_overtaken = snapshots().reach_today and not config.get('meta', {}).get('restates') %}
+    {% set is_overtaken = backfill_span().reach_today and not config.get('meta', {}).get('restates') %}
     {% set is_due = held != night.previous_batch_id or this.identifier in night.rebuilds or is_overtaken %}
     {{ return(should_full_refresh() or (is_due and held != night.batch_id)) }}
 {% endmacro %}
@@ -112,12 +127,12 @@
 
 {# The first day that a table of positions writes again tonight. #}
 {% macro restate_from() -%}
-    {{ dawn() if rebuilding() else snapshots().first_dt or tonight().first_new_date }}
+    {{ start_of_time() if rebuilding() else backfill_span().first_dt or tonight().first_new_date }}
 {%- endmacro %}
 
-{# Whether it writes this day or week again. A week goes with its last loaded day. #}
+{# Whether it writes this day or week again. A week counts as its last loaded day. #}
 {% macro restated(period) -%}
-    {{ in_snapshots(period) if snapshots() and not rebuilding() else period ~ ' >= ' ~ restate_from() }}
+    {{ in_backfill_span(period) if backfill_span() and not rebuilding() else period ~ ' >= ' ~ restate_from() }}
 {%- endmacro %}
 
 {# False for a subject that was never sent, and after an undo, which keeps the last night but not its staged files. #}
@@ -125,7 +140,7 @@
     {{ return(execute and adapter.get_relation(relation.database, relation.schema, relation.identifier) is not none) }}
 {% endmacro %}
 
-{# Whether tonight is in the same week as the batch before. Only for nodes after the gate. #}
-{% macro week_goes_on() %}
+{# Whether tonight is in the same week as the batch before. Only for nodes that run after validation. #}
+{% macro is_same_week() %}
     {{ return(run_query('select 1 from ' ~ stored('w_rtl_curr_mcal_g') ~ ' where wk_end_dt = previous_wk_end_dt') | length > 0) }}
 {% endmacro %}

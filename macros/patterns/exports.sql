@@ -2,7 +2,7 @@
 {% macro exported_up_to(name) %}
     {% set tracking = stored('c_source_cdc', 'ops') %}
     {% if not tracking or tonight().full_exports or name in tonight().skipped_before %}{{ return(0) }}{% endif %}
-    {% set known = remembered() %}
+    {% set known = command_cache() %}
     {% if 'exported' not in known %}
         {% set marks = {} %}
         {% for row in run_query('select * from ' ~ tracking) %}
@@ -85,12 +85,12 @@
     delete from {{ relation }} where run_id <> {{ night.batch_id }} and run_id not in ({{ adapter.dispatch('run_ids')(kept) }})
 {% endmacro %}
 
-{# A full run can be made from the last one if that is of the same week. A week end's run is kept as it is. #}
+{# Within a week, a full run is made by renumbering the last one and applying tonight's changes to it. #}
 {% macro carries_over() %}
     {% if not execute or rebuilding() or not config.get('meta', {}).get('carries_over') %}{{ return(false) }}{% endif %}
     {% set night = tonight() %}
-    {% if night.full_exports or snapshots().reach_today or night.ledger.get(this.identifier) != night.previous_batch_id %}{{ return(false) }}{% endif %}
-    {{ return(adapter.dispatch('can_renumber')() and week_goes_on()) }}
+    {% if night.full_exports or backfill_span().reach_today or night.ledger.get(this.identifier) != night.previous_batch_id %}{{ return(false) }}{% endif %}
+    {{ return(adapter.dispatch('can_renumber')() and is_same_week()) }}
 {% endmacro %}
 
 {% macro positions_to_export(positions) -%}

@@ -52,7 +52,7 @@
     from {{ dat }}
 {% endmacro %}
 
-{# One row per node and parent. A node that has two rows has two parents, which the gate refuses. #}
+{# One row per node and parent. A node that has two rows has two parents, which validation refuses. #}
 {% macro split_nodes(subject, csv, dat) %}
     with paths as (
         select distinct {{ each('#', level_columns(subject)) }} from {{ csv }} where delete_flg = 'N'
@@ -90,7 +90,7 @@
     {% set file = declared(subject) %}
     with candidates as (
         {% if before and file_mode(subject) == 'DELTA' %}
-            {# A file of changes names a node in passing, and need not describe it. #}
+            {# A file of changes may name a node without its description, which then stays as it was. #}
             select
                 1 as preference, new.level_name, new.node_id, new.parent_id, coalesce(new.local_id, old.local_id) as local_id,
                 coalesce(new.node_desc, old.node_desc) as node_desc, 'N' as delete_flg
@@ -115,7 +115,7 @@
             from {{ before }}
             where current_flg = 'Y' and row_wid <> -1
         {% endif %}
-        {# The home of placeholders, and of members that come with no parent. #}
+        {# The Unassigned branch, for placeholders and for members that come with no parent. #}
         {% for level in file.levels %}
             union all
             select 3, '{{ level.name | upper }}', 'Unassigned', {{ 'null' if loop.last else "'Unassigned'" }}, null, 'Unassigned', 'N'

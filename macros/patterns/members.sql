@@ -97,7 +97,7 @@
 {# The ids that the operator admits, and under the `placeholders` setting every id that a fact names. #}
 {% macro placeholders(key) %}
     select member as {{ key }}, currency from {{ source('loader', 'placeholders') }} where key_column = '{{ key }}'
-    {% for subject in fed(var('facts')) if tonight().placeholders %}
+    {% for subject in received(var('facts')) if tonight().placeholders %}
         {% set file = declared(subject) %}
         union select {{ key }}, null from {{ file.table }}
         {% if key == 'org_num' and file.other_location %}union select {{ file.other_location }}, null from {{ file.table }}{% endif %}

@@ -1,6 +1,6 @@
 {# The exceptions among positions: tonight's rows that do not load, and the fate of each row that was waiting. #}
 {% macro screen_positions(subject, staged, fact) %}
-    {% if snapshots() %}{{ return(screen_snapshots(subject, staged)) }}{% endif %}
+    {% if backfill_span() %}{{ return(screen_snapshots(subject, staged)) }}{% endif %}
     {% set file, night = declared(subject), tonight() %}
     {% set pair = each('#', file.key) %}
     {% set columns = ['reject_id', 'business_dt', 'row_id', 'file_name', 'row_no'] + file.columns %}
@@ -9,7 +9,7 @@
         select * from {{ waiting_rows(subject, staged) }} as waiting
     ),
 
-    {# Most rows are tonight's only word on a known pair. The rest are looked at closely. #}
+    {# Most item/location pairs have one row, dated tonight. Only the others need ranking. #}
     unusual as (
         select {{ pair }} from {{ staged }} group by {{ pair }} having count(*) > 1
         union
@@ -27,7 +27,7 @@
         select * from waiting
     ),
 
-    {# The date of the newest word on each pair from anywhere else. #}
+    {# The latest date that earlier nights, or tonight's FULL file, have given for each pair. #}
     latest as (
         select {{ pair }}, max(sent_dt) as sent_dt
         from (
@@ -41,7 +41,7 @@
                 inner join {{ fact }} as ranges
                     on items.row_wid = ranges.prod_wid and locations.row_wid = ranges.org_wid
                     {% for name in file.key[2:] %}and unusual.{{ name }} = ranges.{{ name }} {% endfor %}
-                where ranges.to_dt = {{ dusk() }}
+                where ranges.to_dt = {{ end_of_time() }}
             {% endif %}
             {% if file_mode(subject) == 'FULL' %}
                 union all
@@ -83,7 +83,7 @@
     {% set labels = file.attributes | reject('in', key) | list + ['doc_curr_code'] %}
     {% set values = labels + file.local_measures + file.amounts %}
     {% set calendar = ref('known_days') %}
-    {% if snapshots() %}{{ return(snapshot_ranges(subject, staged, screened, key, values, calendar)) }}{% endif %}
+    {% if backfill_span() %}{{ return(snapshot_ranges(subject, staged, screened, key, values, calendar)) }}{% endif %}
     {% set stored_fact = this if rebuilding() else widened(subject, this) %}
     {% set carried = carried_positions(subject, staged, stored_fact, key, labels) %}
 
@@ -93,7 +93,7 @@
     )
 
     {% if rebuilding() %}
-        select *, {{ night.date }} as from_dt, {{ dusk() }} as to_dt from sent
+        select *, {{ night.date }} as from_dt, {{ end_of_time() }} as to_dt from sent
     {% else %}
         , {{ carried }},
 
@@ -121,14 +121,14 @@
         from compared
         where not is_same and old_from_dt < {{ night.date }}
         union all
-        select {{ each('#', key + values) }}, sent_dt, case when is_same then old_from_dt else {{ night.date }} end, {{ dusk() }}
+        select {{ each('#', key + values) }}, sent_dt, case when is_same then old_from_dt else {{ night.date }} end, {{ end_of_time() }}
         from compared
         where not is_same or sent_dt <> old_sent_dt
     {% endif %}
 {% endmacro %}
 
 {% macro open_ranges(fact) -%}
-    (select * from {{ fact }} as ranges where to_dt = {{ dusk() }})
+    (select * from {{ fact }} as ranges where to_dt = {{ end_of_time() }})
 {%- endmacro %}
 
 {# CTEs for the positions that change without being sent: by a reclassification, a new rate, or a FULL file. #}
@@ -220,7 +220,7 @@
 {% macro unapplied_positions(fact) -%}
     {%- if rebuilding() -%}
         (select *, 1 as sign from {{ open_ranges(fact) }} as ranges)
-    {%- elif snapshots() -%}
+    {%- elif backfill_span() -%}
         (select *, 1 as sign from {{ fact }} where false)
     {%- else -%}
         {{ closed_and_opened(fact) }}

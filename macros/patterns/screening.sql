@@ -1,4 +1,4 @@
-{# What transactions and positions share on their way in. Screening works on codes, before the gate. #}
+{# What transactions and positions share on their way in. Screening works on codes, before validation. #}
 
 {# A fact file as its staging table: an empty measure is zero. #}
 {% macro stage_fact(subject, staged) %}

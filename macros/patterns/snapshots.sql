@@ -20,7 +20,7 @@
 
     select
         {{ each('arrivals.#', columns) }},
-        case when arrivals.row_id > repeated.first_row_id then 'superseded' when days.holds_until = {{ dusk() }} then 'held' else 'rejected' end as state,
+        case when arrivals.row_id > repeated.first_row_id then 'superseded' when days.holds_until = {{ end_of_time() }} then 'held' else 'rejected' end as state,
         case when arrivals.row_id > repeated.first_row_id then 'newer_position' else arrivals.hold_reason end as reason
     from {{ with_hold_reason(subject, as_arrivals(staged), 'candidate.day_dt') }} as arrivals
     inner join {{ days }} as days on arrivals.day_dt = days.day_dt
@@ -49,7 +49,7 @@
     carried_rates as (
         select rates.currency, days.day_dt, rates.rate, rates.is_primary
         from (
-            select *, lead(day_dt, 1, {{ dusk() }}) over (partition by currency order by day_dt) as next_dt from {{ ref('daily_rates') }}
+            select *, lead(day_dt, 1, {{ end_of_time() }}) over (partition by currency order by day_dt) as next_dt from {{ ref('daily_rates') }}
         ) as rates
         inner join {{ calendar }} as days on days.day_dt >= rates.day_dt and days.day_dt < rates.next_dt
     ),
@@ -85,8 +85,8 @@
 
     untouched_days as (
         select cast(holds_until + interval '1' day as date) as first_dt,
-            coalesce(cast(lead(day_dt) over (order by day_dt) - interval '1' day as date), {{ dusk() }}) as last_dt
-        from (select * from sent_days union all select {{ dawn() }}, {{ dawn() }}) as bounds
+            coalesce(cast(lead(day_dt) over (order by day_dt) - interval '1' day as date), {{ end_of_time() }}) as last_dt
+        from (select * from sent_days union all select {{ start_of_time() }}, {{ start_of_time() }}) as bounds
     ),
 
     pieces as (
@@ -97,15 +97,15 @@
             select {{ position }}, least(sent_dt, last_dt), greatest(from_dt, first_dt), least(to_dt, last_dt)
             from {{ widened(subject, this) }} as stored_ranges
             inner join untouched_days on from_dt <= last_dt and to_dt >= first_dt and first_dt <= last_dt
-            where {{ touches_snapshots() }}
+            where {{ touches_backfill_span() }}
         {% endif %}
     ),
 
-    {# Days missed so far: it stays the same for as long as equal pieces follow on. #}
+    {# Gaps and islands: `run` is the same for equal pieces that follow each other with no gap. #}
     runs as (
         select
             *,
-            date_diff('day', {{ dawn() }}, to_dt)
+            date_diff('day', {{ start_of_time() }}, to_dt)
             - sum(date_diff('day', from_dt, to_dt) + 1) over (partition by {{ position }} order by from_dt rows unbounded preceding) as run
         from pieces
     )

@@ -10,7 +10,7 @@
         {% else %}
             select row_id from {{ staged }} where false
         {% endif %}
-        {% if subject == 'sales' and fed(['intraday']) %}union {{ intraday_repeats(staged, none if replacing else fact) }}{% endif %}
+        {% if subject == 'sales' and received(['intraday']) %}union {{ intraday_repeats(staged, none if replacing else fact) }}{% endif %}
     ),
 
     held as (
@@ -125,7 +125,7 @@
     {% set numbers, night = file.local_measures + file.amounts, tonight() %}
 
     with incoming as (
-        select *, case when {{ is_intraday() if fed(['intraday']) else 'false' }} then 'Y' else 'N' end as intraday_flg
+        select *, case when {{ is_intraday() if received(['intraday']) else 'false' }} then 'Y' else 'N' end as intraday_flg
         from {{ keyed_and_valued(subject, accepted(subject, staged, screened), 'fact.day_dt', ['file_name']) }} as valued
     ),
 

@@ -10,7 +10,7 @@
         select 'MEMBER' as level_name, {{ declared(subject).key | first }} as node_id, {{ ids }} from {{ members }}
         union all
         select level_name, node_id, {{ ids }} from {{ nodes }}
-        {# The fallback branch enters the history only once something hangs from it. #}
+        {# The Unassigned branch gets versions only once it has a member or a node. #}
         where node_id <> 'Unassigned' or exists (
             select 1 from {{ members }} where 'Unassigned' in ({{ ids }})
             union all
@@ -28,14 +28,14 @@
         level_name, node_id, {{ each('#', ids) }},
         batch_id as from_batch_id,
         coalesce(lead(batch_id) over by_node - 1, 2147483647) as to_batch_id,
-        case when lag(batch_id) over by_node is null then {{ dawn() }} else cast(dbt_valid_from as date) end as effective_from_dt,
-        coalesce(cast(dbt_valid_to - interval '1' day as date), {{ dusk() }}) as effective_to_dt,
+        case when lag(batch_id) over by_node is null then {{ start_of_time() }} else cast(dbt_valid_from as date) end as effective_from_dt,
+        coalesce(cast(dbt_valid_to - interval '1' day as date), {{ end_of_time() }}) as effective_to_dt,
         case when dbt_valid_to is null then 'Y' else 'N' end as current_flg
     from {{ history }}
     where {{ condition }}
     window by_node as (partition by level_name, node_id order by batch_id)
     union all
-    select -1, null, null, {{ each('null', ids) }}, 0, 2147483647, {{ dawn() }}, {{ dusk() }}, 'Y'
+    select -1, null, null, {{ each('null', ids) }}, 0, 2147483647, {{ start_of_time() }}, {{ end_of_time() }}, 'Y'
 {% endmacro %}
 
 {% macro node_dimension(subject, history, nodes) %}

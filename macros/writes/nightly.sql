@@ -9,10 +9,9 @@
     {% set scratch = is_scratch() %}
     {% set fresh = not scratch and rebuilding() %}
 
-    {# Scratch tables are worked out again until the gate has accepted them. After an undo nothing is staged. #}
-    {% set done = night.ledger.get('w_rtl_curr_mcal_g') == night.batch_id and (
-        night.ledger.get(this.identifier) == night.batch_id
-        or (not adapter.get_relation(generate_database_name('stage'), generate_schema_name('si'), 'problems') and is_resting(model))
+    {# Scratch tables are worked out again until they have passed validation. #}
+    {% set done = is_validated() and (
+        night.ledger.get(this.identifier) == night.batch_id or (this.identifier in night.ledger and nothing_is_staged())
     ) %}
     {% if sampling() or this.identifier in night.skipped or (done and not fresh and (scratch or strategy != 'view')) %}
         {% do store_raw_result('main', message='UNCHANGED', code='UNCHANGED', rows_affected=0) %}

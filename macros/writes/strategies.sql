@@ -44,7 +44,7 @@
         {% do statements.append(insert_into ~ stamped) %}
         {% set earlier = 'batch_id <> ' ~ batch_id %}
         {% do statements.append(
-            'delete from ' ~ relation ~ ' where ' ~ earlier ~ ' and ' ~ touches_snapshots() if snapshots()
+            'delete from ' ~ relation ~ ' where ' ~ earlier ~ ' and ' ~ touches_backfill_span() if backfill_span()
             else delete_by_key(relation, tonights(relation), key, earlier)
         ) %}
     {% elif strategy == 'add' %}
@@ -54,7 +54,7 @@
     {% endif %}
 
     {% set period = config.get('meta', {}).get('restates') %}
-    {% if period and (strategy != 'open_close' or snapshots()) %}
+    {% if period and (strategy != 'open_close' or backfill_span()) %}
         {% set clear = 'delete from ' ~ relation ~ ' where ' ~ restated(period) ~ ' and batch_id <> ' ~ batch_id %}
         {# An appending model may read the rows that it replaces. #}
         {% do statements.insert(statements | length if strategy == 'append' else 0, clear) %}

@@ -224,8 +224,7 @@ models:
 
   - name: w_rtl_curr_mcal_g
     description: >
-      The business date, and the gate: it moves on only if tonight breaks no rule, and every other table waits for
-      it.
+      The business date. It moves on only if tonight passes validation, and every other table waits for it.
     columns:
       - {name: business_dt, description: The business date.}
       - *wk_end_dt

@@ -83,8 +83,8 @@ models:
     description: "Shrink and other adjustments, for each item, location and week that changed. Counts are left out."
     data_tests:
       - one_row_per: {arguments: {key: [run_id, item, location, eow_date]}}
-      - export_ties:
-          name: adjustment_export_ties
+      - export_reconciles:
+          name: adjustment_export_reconciles
           arguments:
             fact: ref('w_rtl_invadj_it_lc_dy_f')
             weekly: ref('w_rtl_invadj_it_lc_wk_a')
@@ -133,8 +133,8 @@ models:
     description: "Markdowns and markups by retail type, for each item, location and week that changed."
     data_tests:
       - one_row_per: {arguments: {key: [run_id, item, location, eow_date]}}
-      - export_ties:
-          name: markdown_export_ties
+      - export_reconciles:
+          name: markdown_export_reconciles
           arguments:
             fact: ref('w_rtl_mkdn_it_lc_dy_f')
             weekly: ref('w_rtl_mkdn_it_lc_wk_a')
@@ -200,8 +200,8 @@ models:
     description: "Receipts from orders, allocations and transfers, for each item, location and week that changed."
     data_tests:
       - one_row_per: {arguments: {key: [run_id, item, location, eow_date]}}
-      - export_ties:
-          name: receipt_export_ties
+      - export_reconciles:
+          name: receipt_export_reconciles
           arguments:
             fact: ref('w_rtl_invrc_it_lc_dy_f')
             weekly: ref('w_rtl_invrc_it_lc_wk_a')
@@ -228,8 +228,8 @@ models:
     description: "Returns to vendors, for each item, location and week that changed."
     data_tests:
       - one_row_per: {arguments: {key: [run_id, item, location, eow_date]}}
-      - export_ties:
-          name: rtv_export_ties
+      - export_reconciles:
+          name: rtv_export_reconciles
           arguments:
             fact: ref('w_rtl_invrtv_it_lc_dy_f')
             weekly: ref('w_rtl_invrtv_it_lc_wk_a')
@@ -252,8 +252,8 @@ models:
       sent.
     data_tests:
       - one_row_per: {arguments: {key: [run_id, item, location, eow_date]}}
-      - export_ties:
-          name: sales_export_ties
+      - export_reconciles:
+          name: sales_export_reconciles
           arguments:
             fact: ref('w_rtl_sls_trx_it_lc_dy_f')
             weekly: ref('w_rtl_sls_it_lc_wk_a')
@@ -297,8 +297,8 @@ models:
     description: "Transfers in and out, for each item, location and week that changed."
     data_tests:
       - one_row_per: {arguments: {key: [run_id, item, location, eow_date]}}
-      - export_ties:
-          name: transfer_export_ties
+      - export_reconciles:
+          name: transfer_export_reconciles
           arguments:
             fact: ref('transfer_legs')
             weekly: ref('w_rtl_invtsf_it_lc_wk_a')

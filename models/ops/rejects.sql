@@ -6,7 +6,7 @@
 {% set unchanging = unchanging + ['other_org_num', 'quantity', 'amount', 'currency', 'record'] %}
 
 with screened as (
-    {% for subject in fed(var('facts')) %}
+    {% for subject in received(var('facts')) %}
         {{ as_rejects(subject, ref(subject ~ '_screened')) }}
         union all
     {% endfor %}

@@ -13,7 +13,7 @@ stores as (
     select
         locations.org_num,
         coalesce(locations.open_dt, first_sales.day_dt) as open_dt,
-        coalesce(locations.close_dt, {{ dusk() }}) as close_dt
+        coalesce(locations.close_dt, {{ end_of_time() }}) as close_dt
     from {{ ref('w_int_org_d') }} as locations
     left join first_sales on locations.scd1_wid = first_sales.scd1_wid
     where locations.current_flg = 'Y' and locations.org_type_code = 'S'

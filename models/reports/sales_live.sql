@@ -25,25 +25,7 @@ unbooked as (
 ),
 
 rates as (
-    select
-        rate.from_curcy_cd as currency,
-        rate.exchange_rate as rate,
-        rate.start_dt,
-        coalesce(rate.end_dt, {{ dusk() }}) as end_dt,
-        lead(rate.start_dt, 1, {{ dusk() }}) over (partition by rate.from_curcy_cd order by rate.start_dt) as next_dt,
-        false as is_primary
-    from {{ ref('w_exch_rate_g') }} as rate
-    inner join {{ ref('w_rtl_curr_mcal_g') }} as today on rate.to_curcy_cd = today.prime_currency_code
-    where rate.from_curcy_cd <> rate.to_curcy_cd
-    union all
-    select
-        prime_currency_code as currency,
-        1 as rate,
-        {{ dawn() }} as start_dt,
-        {{ dusk() }} as end_dt,
-        {{ dusk() }} as next_dt,
-        true as is_primary
-    from {{ ref('w_rtl_curr_mcal_g') }}
+    {{ rate_spans(ref('w_exch_rate_g'), '(select prime_currency_code from ' ~ ref('w_rtl_curr_mcal_g') ~ ')') }}
 )
 
 select
@@ -86,4 +68,4 @@ left join rates
     on
         coalesce(sales.doc_curr_code, locations.curr_code, today.prime_currency_code) = rates.currency
         and sales.day_dt >= rates.start_dt
-        and sales.day_dt < rates.next_dt
+        and sales.day_dt < rates.next_start_dt

@@ -10,8 +10,8 @@ with trading as (
     where sales.basket_count > 0
 ),
 
--- Some stores shut on some weekdays, so the yardstick is a week ago, or yesterday while there is no such day.
-yardstick as (
+-- Some stores shut on some weekdays, so the day to compare with is a week ago, or yesterday while there is no such day.
+baseline as (
     select case when count(*) > 0 then 7 else 1 end as age from trading
     where age = 7
 ),
@@ -19,9 +19,9 @@ yardstick as (
 silent as (
     select trading.scd1_wid
     from trading
-    cross join yardstick
+    cross join baseline
     group by trading.scd1_wid
-    having bool_or(trading.age = yardstick.age) and min(trading.age) > 0
+    having bool_or(trading.age = baseline.age) and min(trading.age) > 0
 ),
 
 weekdays as (
@@ -46,7 +46,7 @@ select
     concat_ws(' ', 'Store', stores.org_num, '(' || stores.org_desc || ')', 'has gone silent: no sales.') as alert
 from silent
 inner join {{ ref('w_int_org_d') }} as stores on silent.scd1_wid = stores.scd1_wid and stores.current_flg = 'Y'
-inner join {{ ref('w_rtl_curr_mcal_g') }} as today on coalesce(stores.close_dt, {{ dusk() }}) > today.business_dt
+inner join {{ ref('w_rtl_curr_mcal_g') }} as today on coalesce(stores.close_dt, {{ end_of_time() }}) > today.business_dt
 where stores.org_type_code = 'S' and stores.delete_flg = 'N'
 union all
 select

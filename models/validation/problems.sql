@@ -16,7 +16,7 @@ days_with_facts as (
         wk_end_dt
     from {{ ref('known_days') }}
     where false
-    {% for subject in fed(var('facts')) if stored(subject ~ '_totals', 'ops') %}
+    {% for subject in received(var('facts')) if stored(subject ~ '_totals', 'ops') %}
         union
         select
             day_dt,
@@ -26,7 +26,7 @@ days_with_facts as (
 ),
 
 findings as (
-    {% for subject in fed(var('lookups')) %}
+    {% for subject in received(var('lookups')) %}
         {{ conflicting_rows(subject, declared(subject).table) }}
         union all
     {% endfor %}
@@ -81,7 +81,7 @@ findings as (
             '{{ subject | upper }}' as interface,
             '{{ subject }}' as example
     {% endfor %}
-    {% for subject in fed(var('facts')) %}
+    {% for subject in received(var('facts')) %}
         union all
         {{ fact_findings(subject, ref(subject ~ '_screened')) }}
     {% endfor %}

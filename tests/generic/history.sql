@@ -24,7 +24,7 @@
         {% endif %}
     ) as ordered
     where to_dt < from_dt or next_from_dt <= to_dt or (
-        coalesce(date_diff('day', to_dt, next_from_dt) <> 1, to_dt <> {{ dusk() }})
+        coalesce(date_diff('day', to_dt, next_from_dt) <> 1, to_dt <> {{ end_of_time() }})
         {% if by_member %}
             and not exists (
                 select 1 from {{ source('ops', 'history_days') }} as days

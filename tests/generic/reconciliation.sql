@@ -1,8 +1,9 @@
-{# Tonight's checks. Each reads no more than the periods that the night touched, and returns what does not tie. #}
+{# Tonight's checks. Each reads no more than the periods that the night touched, and returns what does not reconcile. #}
 
 {# Each aggregate equals the control totals, in every day or week that tonight changed. #}
-{% test aggregates_tie(model, subject, aggregates, renamed=none) %}
-    {{ config(tags=['nightly']) }}
+{% test aggregates_reconcile(model, subject, aggregates, renamed=none) %}
+    {# The second tag tells the loader that the check still runs when one of the aggregates is skipped. #}
+    {{ config(tags=['nightly', 'ignores_skipped']) }}
     {% set positions = declared(subject).kind == 'positions' %}
     {% set lines %}
         {% for aggregate in aggregates if aggregate.identifier not in tonight().skipped %}
@@ -83,7 +84,7 @@
 {% endtest %}
 
 {# Tonight's run holds the aggregate's totals for the weeks that it had to send. `sums` pairs their expressions. #}
-{% test export_ties(model, fact, weekly, sums) %}
+{% test export_reconciles(model, fact, weekly, sums) %}
     {{ config(tags=['nightly']) }}
     {% set names = [] %}
     {% set lines %}

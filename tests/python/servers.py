@@ -7,7 +7,6 @@ import socket
 import subprocess
 import sys
 import tempfile
-import time
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote
@@ -16,35 +15,13 @@ import psycopg
 import requests
 import trino
 
-from shop import ROOT
+from shop import ROOT, free_ports, until
 
 
 def program(tool, name):
     found = shutil.which(name, path=f"{ROOT / '.tools' / tool / 'bin'}:{os.environ['PATH']}")
     assert found, f"{name} is not installed. The Makefile's test targets install it."
     return found
-
-
-def free_ports(count):
-    sockets = [socket.create_server(("127.0.0.1", 0)) for _ in range(count)]
-    ports = [listener.getsockname()[1] for listener in sockets]
-    for listener in sockets:
-        listener.close()
-    return ports
-
-
-def until(condition, seconds=60):
-    """The first true result. An error counts as not yet."""
-    deadline = time.monotonic() + seconds
-    while True:
-        try:
-            if result := condition():
-                return result
-            assert time.monotonic() < deadline, "it did not happen in time"
-        except Exception:
-            if time.monotonic() > deadline:
-                raise
-        time.sleep(0.2)
 
 
 @contextmanager

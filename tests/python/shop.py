@@ -5,9 +5,12 @@ import io
 import json
 import os
 import shutil
+import socket
 import subprocess
 import sys
+import time
 import zipfile
+from contextlib import chdir, redirect_stdout
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -15,6 +18,10 @@ import duckdb
 from click.testing import CliRunner
 
 from dayclose.cli import dayclose
+from dayclose.core.home import Home, environment
+from dayclose.core.project import Project
+from dayclose.dbt.internals import release_database
+from dayclose.dbt.runner import Dbt
 
 ROOT = Path(__file__).parents[2]
 BIN = Path(sys.executable).parent
@@ -108,15 +115,37 @@ def write_zip(path, files):
     return path
 
 
+def free_ports(count):
+    sockets = [socket.create_server(("127.0.0.1", 0)) for _ in range(count)]
+    ports = [listener.getsockname()[1] for listener in sockets]
+    for listener in sockets:
+        listener.close()
+    return ports
+
+
+def until(condition, seconds=60):
+    """The first true result. An error counts as not yet."""
+    deadline = time.monotonic() + seconds
+    while True:
+        try:
+            if result := condition():
+                return result
+            assert time.monotonic() < deadline, "it did not happen in time"
+        except Exception:
+            if time.monotonic() > deadline:
+                raise
+        time.sleep(0.2)
+
+
 def copy_home(original, folder):
-    shop = Shop(folder)
+    shop = Shop(folder, original.project)
     shutil.copytree(original.home, shop.home)
     return shop
 
 
 class Shop:
-    def __init__(self, folder):
-        self.folder, self.home, self.count = folder, folder / "home", 0
+    def __init__(self, folder, project=ROOT):
+        self.folder, self.home, self.project, self.count = folder, folder / "home", project, 0
         folder.mkdir(exist_ok=True)
 
     def package(self, night, files=None, name=None, **more):
@@ -126,7 +155,8 @@ class Shop:
         return write_zip(path, parameters | HEADERS | (files or {}) | more)
 
     def cli(self, *words, code=0):
-        result = CliRunner().invoke(dayclose, ["--home", str(self.home), *map(str, words)], catch_exceptions=False)
+        words = ["--home", self.home, "--project", self.project, *words]
+        result = CliRunner().invoke(dayclose, list(map(str, words)), catch_exceptions=False)
         assert code is None or result.exit_code == code, result.output
         return result.output
 
@@ -143,16 +173,21 @@ class Shop:
         return json.loads(self.cli("status", "--json", *options))
 
     def start(self, program, *words, **options):
-        environment = os.environ | {"DAYCLOSE_HOME": str(self.home)}
-        options = dict(stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, cwd=ROOT) | options
-        return subprocess.Popen([BIN / program, *map(str, words)], env=environment, **options)
+        variables = os.environ | {"DAYCLOSE_HOME": str(self.home)}
+        options = dict(stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, cwd=self.project) | options
+        return subprocess.Popen([BIN / program, *map(str, words)], env=variables, **options)
 
     def dbt(self, *words, code=0):
-        """Plain dbt in the project's root. Only its scratch folders are moved, so that tests can run side by side."""
-        process = self.start("dbt", *words, "--target-path", self.folder / "target", "--log-path", self.folder / "logs")
-        output = process.communicate()[0]
-        assert code is None or process.returncode == code, output
-        return output
+        """Plain dbt in the project's root. It runs in this process, so that the project is parsed only once."""
+        from dbt.cli.main import dbtRunner
+
+        runner, output = dbtRunner(Dbt(Project(self.project), Home(self.home)).manifest), io.StringIO()
+        paths = ["--target-path", str(self.folder / "target"), "--log-path", str(self.folder / "logs")]
+        with environment(DAYCLOSE_HOME=str(self.home)), chdir(self.project), redirect_stdout(output):
+            outcome = runner.invoke([*words, *paths, "--no-write-json", "--log-level-file", "none"])
+        release_database()
+        assert code is None or outcome.success == (code == 0), f"{output.getvalue()}{outcome.exception}"
+        return output.getvalue()
 
     def rows(self, query):
         with duckdb.connect(self.home / "retail.duckdb", read_only=True) as db:

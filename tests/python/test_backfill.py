@@ -40,6 +40,7 @@ def facts(shop):
     return {name: rows for name, rows in shop.tables(["dw"]).items() if not name.endswith(("_history", "_mcal_g"))}
 
 
+@pytest.mark.scenario
 def test_forward_backward_and_night_by_night_give_the_same_tables(tmp_path):
     masters = MASTERS | dict(EXCH_RATE=[rate("0.5"), rate("0.25", day(3))])
     past = {name: [row for night in range(1, 6) for row in files_of(night).get(name, [])] for name in files_of(1)}
@@ -90,6 +91,7 @@ def test_overlap_counts_once_and_a_live_warehouse_keeps_its_date_and_dimensions(
     assert (second.date, second.sales) == (day(3), before)
 
 
+@pytest.mark.scenario
 def test_a_changed_file_corrects_only_under_replace_and_a_replay_agrees(empty):
     first = dict(
         SALES=[sale("a", "7", "1", 1, 10), sale("b", "7", "1", 2, 20), sale("n", "new", "1", 2, 1)],
@@ -114,6 +116,7 @@ def test_a_changed_file_corrects_only_under_replace_and_a_replay_agrees(empty):
     empty.cli("verify")
 
 
+@pytest.mark.scenario
 def test_it_goes_on_after_a_stop_a_night_and_a_kill(shop):
     package = history(shop, SALES=[sale(f"h{n}", "7", "1", -n, 1) for n in range(3)])
     history(shop, "RAP_DATA_HIST.zip.1", SALES=[sale(f"i{n}", "7", "1", -n, 1000) for n in range(3)])
@@ -131,6 +134,7 @@ def test_it_goes_on_after_a_stop_a_night_and_a_kill(shop):
     assert (shop.date, shop.sales) == (day(2), 330 + 1005 + 3003)
 
 
+@pytest.mark.scenario
 def test_later_history_moves_the_date_until_the_first_night(empty):
     rows = dict(SALES=[sale(n, "7", "1", n, 1) for n in (1, 5)], INVENTORY=[stock("7", "1", n, n) for n in (1, 4)])
     package = history(empty, **MASTERS, **rows)
@@ -147,6 +151,7 @@ def test_later_history_moves_the_date_until_the_first_night(empty):
     ]
 
 
+@pytest.mark.scenario
 def test_history_brings_earlier_periods_and_rates_but_not_todays(shop):
     earlier = calendar(day(-53), (4,))[0] | {"MCAL_YEAR": 2023}
     package = history(
@@ -174,6 +179,7 @@ def test_bad_history_is_refused(shop, files, message):
     assert shop.value("select count(*) from ops.batches") == 1
 
 
+@pytest.mark.scenario
 def test_a_night_between_batches_carries_the_newest_snapshot_and_overlapping_packages_count_once(empty):
     shared = sale("b", "7", "1", 2, 20)
     snapshots = [stock("7", "1", 1, 1), stock("7", "1", 3, 3)]

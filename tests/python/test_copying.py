@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from dayclose.copying import BLOCK, Copier
+from dayclose.warehouse.duckdb.copying import BLOCK, Copier
 
 
 def test_copies_through_the_spare_are_exact(tmp_path):

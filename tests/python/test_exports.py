@@ -2,6 +2,7 @@ import csv
 import json
 
 import duckdb
+import pytest
 
 from shop import ITEMS, day, item, sale
 
@@ -18,6 +19,7 @@ def test_a_run_holds_the_whole_totals_that_changed_with_cost_unknown(after_secon
     ]
 
 
+@pytest.mark.scenario
 def test_zeros_and_returning_members_are_sent_and_old_runs_expire(shop):
     (shop.home / "dayclose.toml").write_text("export_nights = 2")
     shop.night(2, PRODUCT=ITEMS[:2], SALES=[sale("a", "007", "1", 1, -10, -1), sale("x", "NA", "1", 2, 1)])
@@ -59,3 +61,10 @@ def test_text_stays_text(shop):
         assert {row["item_desc"] for row in csv.DictReader(file)} == {"", "'=1+1", *texts[1:]}
     shop.cli("rejects", "admit")
     assert shop.sales == 333
+
+
+def test_an_export_place_that_missed_a_night_gets_it(second, after_first):
+    after_first.cli("export", second.folder / "out")
+    second.night(3)
+    second.cli("export", second.folder / "out")
+    assert (second.folder / "out" / "w_pds_sls_it_lc_wk_a_2.parquet").exists()

@@ -31,7 +31,8 @@ def assert_whole_and_rerun(shop, package, after_first, after_second):
 
 
 @pytest.mark.parametrize(
-    ("path", "delay"), [pytest.param(*point, marks=() if point in QUICK else pytest.mark.slow) for point in POINTS]
+    ("path", "delay"),
+    [pytest.param(*point, marks=pytest.mark.scenario if point in QUICK else pytest.mark.slow) for point in POINTS],
 )
 def test_a_killed_run(shop, after_first, after_second, path, delay):
     package, marker = shop.package(2, SECOND), shop.home / path
@@ -47,6 +48,7 @@ def test_a_killed_run(shop, after_first, after_second, path, delay):
     assert_whole_and_rerun(shop, package, after_first, after_second)
 
 
+@pytest.mark.scenario
 def test_writes_that_fail_for_lack_of_room(shop, after_first, after_second):
     """A limit on file size makes writes fail as a full disk does, and needs no privileges."""
 

@@ -1,18 +1,18 @@
-"""Files as people save them. Each is staged by the real loader, and its values or its message are checked."""
+"""Files as people save them. Each goes through the reader alone, and its values or its message are checked."""
 
 from datetime import date
 from decimal import Decimal
 
 import pytest
 
-from dayclose.files.delivery import Delivery
-from dayclose.files.intake import Intake
-from dayclose.files.package import Package
-from dayclose.files.staging import Stage
-from dayclose.project import Project
-from dayclose.settings import Settings
-from dayclose.sql import connect
-from dayclose.warehouse import Published
+from dayclose.batch.stage import fill
+from dayclose.core.project import Project
+from dayclose.core.settings import Settings
+from dayclose.core.sql import connect
+from dayclose.ingest.delivery import Delivery
+from dayclose.ingest.intake import Intake
+from dayclose.ingest.package import Package
+from dayclose.warehouse.records import Published
 from shop import ROOT, write_zip
 
 PROJECT = Project(ROOT)
@@ -71,10 +71,11 @@ def stage(tmp_path):
     def read(files, columns=HEADER, table="w_rtl_sls_trx_it_lc_dy_fts"):
         package = Package(write_zip(tmp_path / "night.zip", files))
         with connect() as db:
-            staged = Stage(db, PROJECT, Published(batch_id=1, currency="USD"))
-            staged.fill(Intake(db, {}, tmp_path).read(Delivery([package], PROJECT, Settings(), tmp_path)))
-            findings = "\n".join(f"{finding['rule_id']}: {finding['examples']}" for finding in staged.sent.findings)
-            return db.execute(f"select {columns} from stg.{table} order by row_id").fetchall(), findings
+            delivery = Delivery([package], PROJECT, Settings(), tmp_path)
+            published = Published(batch_id=1, currency="USD")
+            received, _ = fill(db, PROJECT, published, lambda db: Intake(db, [], tmp_path).read(delivery), [])
+            findings = "\n".join(f"{finding['rule_id']}: {finding['examples']}" for finding in received.findings)
+            return db.rows(f"select {columns} from stg.{table} order by row_id"), findings
 
     return read
 
@@ -95,10 +96,10 @@ def test_quoted_newlines_and_quotes(stage, end):
     assert ([row[-1] for row in rows], findings) == (['a\n"b", c', "é"], "")
 
 
-def test_every_form_as_a_part_gives_the_clean_warehouse(shop):
+def test_every_form_as_a_part_of_one_file(stage):
     parts = {f"SALES_{n}": form.replace("t1", f"a{n}") for n, form in enumerate(FORMS.values())}
-    shop.night(2, parts)
-    assert shop.sales == 330 + len(FORMS) * Decimal("1234.25")
+    rows, findings = stage(parts, "sls_amt_lcl")
+    assert (sum(amount for (amount,) in rows), findings) == (len(FORMS) * Decimal("1234.25"), "")
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import sys
 import duckdb
 import pytest
 
-from dayclose.home import Home
+from dayclose.core.home import Home
 from shop import ITEMS, as_csv, copy_home, day, item, sale
 
 LIVE = "select coalesce(sum(sls_amt), 0) from rpt.sales_live"
@@ -54,6 +54,7 @@ def test_a_bad_or_half_written_file_shows_nothing(shop):
     assert shop.value(LIVE) == 330
 
 
+@pytest.mark.scenario
 def test_the_night_closes_the_books_and_undo_and_replay_keep_them(shop):
     send(shop, sale("both", "7", "1", 2, 1), sale("only", "7", "1", 2, 20), sale("tomorrow", "7", "1", 3, 4000))
     send(shop, sale("unknown", "new", "1", 2, 500), sale("twin", "new", "1", 2, 60000))
@@ -91,6 +92,7 @@ def test_a_replacing_file_leaves_the_days_that_only_intraday_names(shop):
     assert shop.sales == 330 + 1 + 10
 
 
+@pytest.mark.scenario
 def test_closed_files_leave_and_a_reader_from_before_is_told(shop):
     row = sale("x", "7", "1", 2, 1)
     send(shop, row)

@@ -3,9 +3,11 @@
 from datetime import date
 from decimal import Decimal
 
+import pytest
+
 from shop import ITEMS, OPENING, STORES, calendar, day, item, rate, sale, stock, store
 
-DAWN, DUSK = date(1900, 1, 1), date(2100, 1, 1)
+START_OF_TIME, END_OF_TIME = date(1900, 1, 1), date(2100, 1, 1)
 RANGES = """select from_dt, to_dt, inv_soh_qty, inv_soh_cost_amt from dw.w_rtl_inv_it_lc_dy_f
     join dw.w_product_d on row_wid = prod_wid where item = '{}' order by from_dt"""
 
@@ -13,8 +15,8 @@ RANGES = """select from_dt, to_dt, inv_soh_qty, inv_soh_cost_amt from dw.w_rtl_i
 def test_a_reclassification_makes_a_version_and_is_listed(after_second):
     assert after_second.rows("""select effective_from_dt, effective_to_dt, current_flg, lvl6_prodcat_id
         from dw.w_product_d where item = '007' order by row_wid""") == [
-        (DAWN, day(1), "N", "d1"),
-        (day(2), DUSK, "Y", "d2"),
+        (START_OF_TIME, day(1), "N", "d1"),
+        (day(2), END_OF_TIME, "Y", "d2"),
     ]
     assert after_second.rows("select member, reclass_dt, from_path, to_path from dw.reclassifications") == [
         ("007", day(2), "1 > V > G > d1 > c1 > s1", "1 > V > G > d2 > c2 > s2")
@@ -31,7 +33,7 @@ def test_as_was_keeps_the_day_of_sale_and_as_is_moves_all_history(after_second):
 
 
 def test_a_reclassification_closes_and_opens_a_position(after_second):
-    assert after_second.rows(RANGES.format("007")) == [(day(1), day(1), 5, 50), (day(2), DUSK, 5, 50)]
+    assert after_second.rows(RANGES.format("007")) == [(day(1), day(1), 5, 50), (day(2), END_OF_TIME, 5, 50)]
     assert after_second.by_department("w_rtl_inv_dp_wk_a", "inv_soh_qty") == {"d1": 6, "d2": 7}
 
 
@@ -44,6 +46,7 @@ def test_item_and_store_moving_together_move_closed_weeks_once(second):
         join dw.w_int_org_dh on row_wid = org_dh_wid where sls_amt <> 0""") == [("r2",)]
 
 
+@pytest.mark.scenario
 def test_rates_round_per_row_revalue_stock_and_expire(shop):
     sales = [sale("x", "7", "2", 2, "0.0002"), sale("y", "7", "2", 2, "-0.0002"), sale("z", "7", "2", 1, 4)]
     shop.night(2, EXCH_RATE=[rate("0.25", day(2), END_DT=day(2))], SALES=sales)
@@ -54,10 +57,15 @@ def test_rates_round_per_row_revalue_stock_and_expire(shop):
         (2, "CAD"),
     ]
     shop.night(3, SALES=[sale("w", "7", "2", 3, 4)], PRODUCT=[ITEMS[0], item("7", "s2", "c2", "d2"), ITEMS[2]])
-    assert shop.rows(RANGES.format("7")) == [(day(1), day(1), 8, 40), (day(2), day(2), 8, 20), (day(3), DUSK, 8, 20)]
+    assert shop.rows(RANGES.format("7")) == [
+        (day(1), day(1), 8, 40),
+        (day(2), day(2), 8, 20),
+        (day(3), END_OF_TIME, 8, 20),
+    ]
     assert shop.rejects == [("SALES", "held", "no_rate", 1)]
 
 
+@pytest.mark.scenario
 def test_held_rows_load_when_what_they_lack_arrives(shop):
     sales = [
         sale("i", "new", "1", 2, 1),
@@ -81,7 +89,7 @@ def test_held_rows_load_when_what_they_lack_arrives(shop):
         INVENTORY=[stock("7", "3", 3, 4)],
     )
     assert shop.sales == 361
-    assert shop.rows(RANGES.format("new")) == [(day(3), DUSK, 9, 0)]
+    assert shop.rows(RANGES.format("new")) == [(day(3), END_OF_TIME, 9, 0)]
     assert shop.positions["7", "3"] == 4
     assert shop.rows("select state, sum(record_count) from ops.w_etl_rejected_records group by all order by all") == [
         ("loaded", 6),
@@ -89,6 +97,7 @@ def test_held_rows_load_when_what_they_lack_arrives(shop):
     ]
 
 
+@pytest.mark.scenario
 def test_late_and_repeated_positions(second):
     rows = [
         stock("7", "2", 1, 99),  # Night 2 has spoken of this pair since.
@@ -98,13 +107,14 @@ def test_late_and_repeated_positions(second):
     ]
     second.night(3, INVENTORY=rows)
     assert second.positions == {("007", "1"): 5, ("7", "2"): 6, ("NA", "1"): 3}
-    assert second.rows(RANGES.format("NA"))[-1] == (day(3), DUSK, 3, 0)
-    assert second.rows(RANGES.format("007"))[-1] == (day(2), DUSK, 5, 50)
+    assert second.rows(RANGES.format("NA"))[-1] == (day(3), END_OF_TIME, 3, 0)
+    assert second.rows(RANGES.format("007"))[-1] == (day(2), END_OF_TIME, 5, 50)
     second.night(4, INVENTORY=[stock("007", "1", 2, 77), stock("NA", "1", 2, 3)])
     assert second.positions["007", "1"] == 5
     assert ("INVENTORY", "superseded", "newer_position", 3) in second.rejects
 
 
+@pytest.mark.scenario
 def test_holes_become_unassigned_nodes_and_ids_count_within_their_parent(empty):
     header = "ITEM,LVL4_PRODCAT_ID,LVL5_PRODCAT_ID,LVL6_PRODCAT_ID\n"
     files = {"PRODUCT": header + "007,1,1,10\n7,1,1,20\nNA,,,20\n", "ORGANIZATION": "ORG_NUM,CURR_CODE\n1,EUR\n2,eur\n"}
@@ -119,6 +129,7 @@ def test_holes_become_unassigned_nodes_and_ids_count_within_their_parent(empty):
     assert empty.value("select prime_currency_code from dw.w_rtl_curr_mcal_g") == "EUR"
 
 
+@pytest.mark.scenario
 def test_a_missing_member_keeps_its_parent_and_moves_with_it(shop):
     moved = [item("007", "s1", "c2", "d2", ITEM_DESC="Renamed"), ITEMS[2]]
     shop.night(2, PRODUCT=moved, SALES=[sale("r", "7", "1", 2, 3)])

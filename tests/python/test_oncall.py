@@ -9,34 +9,12 @@ import pytest
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
-from dayclose.secrets import redact
-from dayclose.settings import Operations, Settings, read
-from servers import free_ports, until
-from shop import OPENING, ROOT, SECOND, day, sale
+from dayclose.core.secrets import redact
+from dayclose.core.settings import Operations, Settings, read
+from shop import ROOT, SECOND, day, free_ports, sale, until
 
 PASSWORD = "s3cret-mail-word"
-# The tests steer it through a file: a number is how many rows to count, and anything else is an error.
-MOODY = """select case when try_cast(content as bigint) is null then error(content) else n end as n
-from read_text('{{ env_var('MOOD') }}'),
-    (select count(*) as n from range({{ env_var('ROWS', 1) }}) where hash(range) > 5)
-where exists (select 1 from {{ ref('w_rtl_sls_dp_wk_a') }})"""
-
-
-@pytest.fixture(scope="module")
-def moody_project(tmp_path_factory, after_first):
-    folder = tmp_path_factory.mktemp("moody") / "project"
-    after_first.cli("init", folder)
-    model = "{{ config(incremental_strategy='table') }}\n{% if execute %}" + MOODY + "{% endif %}"
-    (folder / "models/aggregates/sales/moody.sql").write_text(model + "\n-- {{ ref('w_rtl_sls_dp_wk_a') }}")
-    return folder
-
-
-@pytest.fixture
-def mood(moody_project, tmp_path, monkeypatch):
-    monkeypatch.setenv("DAYCLOSE_PROJECT", str(moody_project))
-    monkeypatch.setenv("MOOD", str(tmp_path / "mood"))
-    (tmp_path / "mood").write_text("1")
-    return tmp_path / "mood"
+SALES = "w_rtl_sls_it_lc_wk_a"
 
 
 @pytest.fixture
@@ -89,57 +67,60 @@ def test_status_and_logs_tell_of_a_night(second):
     assert second.status()["state"] == "undone"
 
 
-def test_status_follows_plain_dbt(shop):
-    shop.cli("load", shop.package(2, SECOND))
-    assert (shop.status()["state"], shop.status()["staged_date"]) == ("staged", str(day(2)))
-    process = shop.start("dbt", "build", "--quiet", "--target-path", shop.folder / "target", "--log-path", shop.folder)
-    until(lambda: shop.status()["state"] == "running")
+def test_status_follows_plain_dbt(tiny):
+    tiny.cli("load", tiny.package(2, SECOND))
+    assert (tiny.status()["state"], tiny.status()["staged_date"]) == ("staged", str(day(2)))
+    (tiny.home / "steer").write_text(str(10**8))
+    process = tiny.start("dbt", "build", "--quiet", "--target-path", tiny.folder / "target", "--log-path", tiny.folder)
+    until(lambda: tiny.status()["state"] == "running")
     assert process.wait() == 0
-    assert shop.status()["state"] == "built" and jobs(shop)["w_rtl_sls_trx_it_lc_dy_f"]["rows"] == 2
-    shop.cli("publish")
-    assert shop.status()["state"] == "published" and jobs(shop)["w_rtl_sls_trx_it_lc_dy_f"]["rows"] == 2
+    assert tiny.status()["state"] == "built" and jobs(tiny)[SALES]["rows"] == 3
+    tiny.cli("publish")
+    assert tiny.status()["state"] == "published" and jobs(tiny)[SALES]["rows"] == 3
 
 
-def test_a_live_run_a_killed_one_and_a_job_past_its_limit(shop, mood, mails, monkeypatch):
-    monkeypatch.setenv("ROWS", str(10**13))
-    package = shop.package(2, SECOND)
-    process = shop.start("dayclose", "run", package)
-    until(lambda: jobs(shop)["moody"]["state"] == "running" and jobs(shop)["w_rtl_sls_trx_it_lc_dy_f"]["rows"] == 2)
-    assert shop.status()["state"] == "running"
+def test_a_live_run_a_killed_one_and_a_job_past_its_limit(tiny, mails):
+    (tiny.home / "steer").write_text(str(10**13))
+    package = tiny.package(2, SECOND)
+    process = tiny.start("dayclose", "run", package)
+    until(lambda: jobs(tiny)["steered"]["state"] == "running" and jobs(tiny)[SALES]["rows"] == 3)
+    assert tiny.status()["state"] == "running"
     process.kill()
     process.wait()
-    assert (shop.status()["state"], jobs(shop)["moody"]["state"]) == ("killed", "killed")
+    assert (tiny.status()["state"], jobs(tiny)["steered"]["state"]) == ("killed", "killed")
 
-    shop.configure(job_limit="4s", long_run="1s")
-    assert "past the job_limit of 4s" in shop.cli("run", package, code=1)
+    tiny.configure(job_limit="2s", long_run="1s")
+    assert "past the job_limit of 2s" in tiny.cli("run", package, code=1)
     assert [subject for subject, _ in mails] == [f"[dayclose] {day(2)} is taking long", f"[dayclose] FAILED: {day(2)}"]
 
 
-def test_only_a_passing_error_is_retried_and_a_rerun_goes_on_from_the_failed_job(shop, mood):
-    shop.configure(retry_waits=["0s", "0s", "2s"])
-    package = shop.package(2, SECOND)
-    mood.write_text("no such luck")
-    assert "--skip" in shop.cli("run", package, code=1)
-    assert shop.status()["attempts"] == [] and "read_text" in shop.cli("logs", "moody")
+def test_only_a_transient_error_is_retried_and_a_rerun_goes_on_from_the_failed_job(tiny):
+    steer = tiny.home / "steer"
+    tiny.configure(retry_waits=["0s", "0s", "2s"])
+    package = tiny.package(2, SECOND)
+    steer.write_text("no such luck")
+    assert "--skip" in tiny.cli("run", package, code=1)
+    assert tiny.status()["attempts"] == [] and "from range" in tiny.cli("logs", "steered")
 
-    mood.write_text("Connection reset by peer")
-    process = shop.start("dayclose", "run", package)
-    until(lambda: len(shop.status()["attempts"]) == 3)
-    mood.write_text("1")
+    steer.write_text("Connection reset by peer")
+    process = tiny.start("dayclose", "run", package)
+    until(lambda: len(tiny.status()["attempts"]) == 3)
+    steer.write_text("1")
     assert process.wait() == 0
-    assert [attempt["number"] for attempt in shop.status()["attempts"]] == [1, 2, 3]
-    assert shop.rows("""select table_name, count(*) from ops.c_load_dates where batch_id = 2 and table_name in
-        ('moody', 'w_rtl_sls_trx_it_lc_dy_f') group by all order by all""") == [
-        ("moody", 5),
-        ("w_rtl_sls_trx_it_lc_dy_f", 1),
+    assert [attempt["number"] for attempt in tiny.status()["attempts"]] == [1, 2, 3]
+    assert tiny.rows(f"""select table_name, count(*) from ops.c_load_dates where batch_id = 2 and table_name in
+        ('steered', '{SALES}') group by all order by all""") == [
+        ("steered", 5),
+        (SALES, 1),
     ]
 
-    shop.configure(retry_waits=["0s"])
-    mood.write_text("Connection reset by peer")
-    shop.night(3, code=1)
-    assert len(shop.status()["attempts"]) == 2
+    tiny.configure(retry_waits=["0s"])
+    steer.write_text("Connection reset by peer")
+    tiny.night(3, code=1)
+    assert len(tiny.status()["attempts"]) == 2
 
 
+@pytest.mark.scenario
 def test_a_skipped_table_is_stale_and_catches_up(shop, second):
     package = shop.package(2, SECOND)
     for table in ("w_rtl_curr_mcal_g", "w_rtl_sls_trx_it_lc_dy_f", "problems"):
@@ -157,29 +138,8 @@ def test_a_skipped_table_is_stale_and_catches_up(shop, second):
     assert shop.consumed("w_pds_sls_it_lc_wk_a") == second.consumed("w_pds_sls_it_lc_wk_a")
 
 
-def test_mail_tells_of_failure_success_and_odd_trading_and_keeps_its_secret(empty, mails):
-    empty.configure(
-        customer="Larkfield", environment="prod", after_publish=["sh", "-c", "echo $DAYCLOSE_NOTIFY; false"]
-    )
-    usual = [sale(f"{n}", "7", store, n, 1000) for n in (-13, -6) for store in "12"]
-    output = empty.night(1, OPENING | {"PRODUCT": None}, code=1)
-    output += empty.night(1, OPENING | {"SALES": [*usual, sale("a", "7", "1", 1, 10)]})
-    (failure, cause), (success, summary) = mails
-    assert (failure, success) == (
-        f"[Larkfield prod] FAILED: {day(1)}",
-        f"[Larkfield prod] {day(1)} published, with warnings",
-    )
-    assert "PRODUCT.csv" in cause and "Add the file" in cause
-    assert all(
-        words in summary
-        for words in ("Longest jobs", "5 read", "Store 2 has gone silent", "are 10, far from", "usual 1500")
-    )
-    assert "URL 1 of DAYCLOSE_NOTIFY could not be sent" in output and PASSWORD not in output + summary
-    assert [path for path in empty.home.rglob("*") if path.is_file() and PASSWORD.encode() in path.read_bytes()] == []
-
-
 def test_the_doctor_names_each_trouble_and_its_remedy(shop):
-    assert "mended" in shop.cli("doctor") and "They find their files" in shop.cli("doctor")
+    assert "fixed" in shop.cli("doctor") and "They find their files" in shop.cli("doctor")
     assert "days ago" in shop.cli("doctor") and "ends in 92 days" in shop.cli("doctor")
     shop.configure(job_limt="1h")
     assert "Did you mean job_limit?" in shop.cli("doctor", code=1)
@@ -202,8 +162,27 @@ def test_the_manuals_settings_are_the_defaults(empty):
     assert read(empty.home / "dayclose.toml") == (Settings(), Operations())
 
 
-def test_a_night_that_its_settings_stop_is_still_told_of(shop, mails):
-    shop.configure(custmer="Larkfield")
-    shop.night(2, code=1)
-    assert "Did you mean customer?" in mails[0][1] and "failed." in (shop.home / "report.html").read_text()
+def test_a_night_that_its_settings_stop_is_still_told_of(tiny, mails):
+    tiny.configure(custmer="Larkfield")
+    tiny.night(2, code=1)
+    assert "Did you mean customer?" in mails[0][1] and "failed." in (tiny.home / "report.html").read_text()
     assert redact(f"no login for {PASSWORD}") == "no login for ***"
+
+
+def test_mail_tells_of_failure_and_success_and_keeps_its_secret(tiny, mails):
+    tiny.configure(customer="Larkfield", environment="prod", after_publish=["sh", "-c", "echo $DAYCLOSE_NOTIFY; false"])
+    output = tiny.night(2, SALES="broken", code=1) + tiny.night(2, SECOND)
+    (failure, cause), (success, summary) = mails
+    assert failure == f"[Larkfield prod] FAILED: {day(2)}"
+    assert success == f"[Larkfield prod] {day(2)} published, with warnings"
+    assert "SALES.csv has no header" in cause and "Fix the file" in cause
+    assert "Longest jobs" in summary and "SALES: 3 read" in summary
+    assert "URL 1 of DAYCLOSE_NOTIFY could not be sent" in output and PASSWORD not in output + summary
+    assert [path for path in tiny.home.rglob("*") if path.is_file() and PASSWORD.encode() in path.read_bytes()] == []
+
+
+def test_mail_tells_of_odd_trading(second, mails):
+    usual = [sale(f"{n}", "7", store, n, 1000) for n in (-11, -4) for store in "12"]
+    second.night(3, SALES=[*usual, sale("a", "7", "1", 3, 10)])
+    [(_, summary)] = mails
+    assert all(words in summary for words in ("5 read", "Store 2 has gone silent", "are 10, far from", "usual 1500"))

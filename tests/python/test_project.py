@@ -6,16 +6,19 @@ import subprocess
 import sys
 import zipfile
 
+import pytest
+
 from dayclose.cli import dayclose
-from dayclose.dbt_run import Dbt
-from dayclose.home import Home
-from dayclose.project import Project
-from dayclose.settings import Operations, Settings
+from dayclose.core.home import Home
+from dayclose.core.project import Project
+from dayclose.core.settings import Operations, Settings
+from dayclose.dbt.runner import Dbt
 from shop import OPENING, ROOT, SECOND, STORES, sale
 
 MANUAL = "".join(path.read_text() for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
 
 
+@pytest.mark.scenario
 def test_the_wheel_runs_the_demo_anywhere_and_writes_nothing_into_itself(tmp_path):
     subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
     site = tmp_path / "site"
@@ -34,7 +37,8 @@ def test_the_wheel_runs_the_demo_anywhere_and_writes_nothing_into_itself(tmp_pat
 
 
 def test_every_model_and_public_column_is_described(after_first):
-    nodes = {node.alias: node for node in Dbt(Project(ROOT), Home(after_first.home)).nightly_nodes()}
+    manifest = Dbt(Project(ROOT), Home(after_first.home)).manifest
+    nodes = {node.alias: node for node in manifest.nodes.values() if node.resource_type in ("model", "snapshot")}
     assert [name for name, node in nodes.items() if not node.description] == []
     assert [
         (table, column)
@@ -52,6 +56,7 @@ def test_the_manual_names_every_command_setting_and_file():
     assert [name for name in names if name not in " ".join(MANUAL.replace("**", "").split())] == []
 
 
+@pytest.mark.scenario
 def test_the_manuals_examples_work_on_a_warehouse_that_holds_data(second, tmp_path):
     mine = tmp_path / "mine"
     second.cli("init", mine)

@@ -1,4 +1,4 @@
-"""Seeded random nights, taken one at a time, equal a rebuild and tie to their files."""
+"""Seeded random nights, taken one at a time, equal a rebuild and reconcile with their files."""
 
 import random
 from decimal import Decimal
@@ -8,7 +8,9 @@ import pytest
 from shop import calendar, item, rate, sale, stock, store
 
 
-@pytest.mark.parametrize("seed", [11, pytest.param(12, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    "seed", [pytest.param(11, marks=pytest.mark.scenario), pytest.param(12, marks=pytest.mark.slow)]
+)
 def test_random_nights_equal_a_rebuild(empty, seed):
     pick = random.Random(seed)
     trees = [

@@ -1,8 +1,9 @@
 """Every mistake can be taken back."""
 
 import csv
-import json
 import shutil
+
+import pytest
 
 from shop import ITEMS, OPENING, SECOND, STORES, day, item, sale, stock, store, write_zip
 
@@ -17,6 +18,7 @@ def test_check_tells_and_changes_nothing(shop):
     assert {path: path.read_bytes() for path in shop.home.rglob("*") if path.is_file()} == before
 
 
+@pytest.mark.scenario
 def test_undo_takes_back_one_night_and_the_next_run_is_full(second, after_first, after_second):
     second.cli("undo")
     assert second.tables() == after_first.tables()
@@ -27,6 +29,7 @@ def test_undo_takes_back_one_night_and_the_next_run_is_full(second, after_first,
     assert second.rows(RUNS) == [(1, "full"), (3, "full")]
 
 
+@pytest.mark.scenario
 def test_undo_of_the_first_night_empties_the_home(shop):
     shop.cli("undo")
     assert not (shop.home / "retail.duckdb").exists()
@@ -35,14 +38,15 @@ def test_undo_of_the_first_night_empties_the_home(shop):
 
 
 def test_reprocess_replaces_only_its_files(shop, after_second):
-    mended = write_zip(shop.folder / "RI_REPROCESS_DATA.zip", {"SALES": SECOND["SALES"]})
-    assert "none has" in shop.cli("run", mended, code=1)
+    fixed = write_zip(shop.folder / "RI_REPROCESS_DATA.zip", {"SALES": SECOND["SALES"]})
+    assert "none has" in shop.cli("run", fixed, code=1)
     shop.night(2, SECOND, SALES=[sale("x", "7", "1", 2, "?")], code=1)
-    shop.cli("run", mended)
+    shop.cli("run", fixed)
     assert shop.tables() == after_second.tables()
-    assert "already loaded" in shop.cli("run", mended)
+    assert "already loaded" in shop.cli("run", fixed)
 
 
+@pytest.mark.scenario
 def test_rejects_are_listed_written_released_discarded_and_come_back_in_a_replay(second):
     second.night(3, SALES=OPENING["SALES"][:2])
     assert "resend" in second.cli("rejects")
@@ -67,7 +71,8 @@ def test_rejects_are_listed_written_released_discarded_and_come_back_in_a_replay
     assert second.rows(RUNS)[-1] == (12, "full")
 
 
-def test_admitted_placeholders_make_totals_tie_until_the_real_members_come(shop):
+@pytest.mark.scenario
+def test_admitted_placeholders_make_totals_reconcile_until_the_real_members_come(shop):
     shop.night(2, SALES=[sale("x", "new", "9", 2, 8)], INVENTORY=[stock("new", "1", 2, 4)])
     shop.cli("rejects", "admit", "--currency", "cad")
     assert shop.by_department("w_rtl_sls_dp_wk_a")["Unassigned"] == 4
@@ -84,6 +89,7 @@ def test_a_setting_makes_placeholders_the_rule_but_guesses_no_currency(second):
     assert ("SALES", "held", "no_rate", 1) in second.rejects
 
 
+@pytest.mark.scenario
 def test_replay_puts_in_a_corrected_night_or_changes_nothing(second):
     before = second.tables()
     broken = second.package(1, OPENING, SALES=[sale("a", "007", "1", 1, "?")])
@@ -96,6 +102,7 @@ def test_replay_puts_in_a_corrected_night_or_changes_nothing(second):
     assert (second.date, second.sales) == (day(1), 11)
 
 
+@pytest.mark.scenario
 def test_skip_to_carries_positions_across_days_and_weeks(shop):
     assert "only moves forward" in shop.cli("skip-to", day(0), code=1)
     shop.cli("skip-to", day(11))
@@ -110,7 +117,8 @@ def test_skip_to_carries_positions_across_days_and_weeks(shop):
     shop.cli("verify")
 
 
-def test_verify_finds_a_wrong_table_and_rebuild_mends_it(second, after_second):
+@pytest.mark.scenario
+def test_verify_finds_a_wrong_table_and_rebuild_fixes_it(second, after_second):
     table = "w_rtl_inv_sc_lc_dy_a"
     wrong = f"update dw.{table} set inv_soh_qty = 1; update dw.w_rtl_sls_it_dy_a set sls_qty = 0"
     second.tamper(wrong, "retail.duckdb", "work/retail.duckdb")
@@ -122,6 +130,7 @@ def test_verify_finds_a_wrong_table_and_rebuild_mends_it(second, after_second):
     assert second.date == day(1)
 
 
+@pytest.mark.scenario
 def test_a_replayed_release_does_not_load_a_row_that_has_loaded_by_itself(second):
     second.night(3, PRODUCT=[*SECOND["PRODUCT"], item("new", "s1", "c1", "d1")], SALES=SECOND["SALES"][2:])
     second.cli("rejects", "release", "--all")
@@ -129,25 +138,22 @@ def test_a_replayed_release_does_not_load_a_row_that_has_loaded_by_itself(second
     assert second.sales == 1335 + 7
 
 
-def test_a_replay_upgrades_the_first_format(shop, after_first):
-    shop.tamper("update ops.format set version = 1; drop table ops.skips", "retail.duckdb", "work/retail.duckdb")
-    path = shop.home / "archive" / "000001" / "request.json"
-    request = {
-        key: value
-        for key, value in json.loads(path.read_text()).items()
-        if key not in ("history", "intraday", "watermarks")
-    }
-    path.write_text(json.dumps(request | {"format_version": 1, "settings": request["settings"] | {"memory_limit": ""}}))
-    assert "`dayclose replay` to upgrade" in shop.night(2, code=1)
-    shop.cli("replay")
-    assert shop.tables() == after_first.tables()
+def test_a_replay_into_another_home_goes_on_but_not_past_a_corrected_night(tiny, empty):
+    empty.project = tiny.project
+    empty.cli("replay", "--archive", tiny.home)
+    tiny.night(2, SECOND)
+    assert "Replayed 1 batches" in empty.cli("replay", "--archive", tiny.home)
+    assert empty.sales == tiny.sales == 350 + 1012
+    tiny.cli("undo")
+    tiny.night(2)
+    assert "holds other nights" in empty.cli("replay", "--archive", tiny.home, code=1)
 
 
-def test_a_replay_into_another_home_goes_on_but_not_past_a_corrected_night(shop, empty):
-    empty.cli("replay", "--archive", shop.home)
-    shop.night(2, SECOND)
-    assert "Replayed 1 batches" in empty.cli("replay", "--archive", shop.home)
-    assert empty.sales == shop.sales == 1335
-    shop.cli("undo")
-    shop.night(2)
-    assert "holds other nights" in empty.cli("replay", "--archive", shop.home, code=1)
+def test_undo_skip_to_and_a_corrected_replay_on_the_tiny_project(tiny):
+    tiny.night(2, SECOND)
+    tiny.cli("undo")
+    assert "Only the last night" in tiny.cli("undo", code=1)
+    tiny.cli("skip-to", day(3))
+    assert (tiny.date, tiny.sales) == (day(3), 350)
+    tiny.cli("replay", "--from", day(2), tiny.package(2, SALES=[sale("x", "7", "1", 2, 1)]))
+    assert (tiny.date, tiny.sales) == (day(3), 351)

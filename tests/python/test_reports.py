@@ -11,6 +11,7 @@ WEEK = f"wk_end_dt = '{day(9)}'"
 LAST_YEAR = [row | {"MCAL_YEAR": 2023} for row in calendar(date(2022, 12, 25), (4, 5, 44))]
 
 
+@pytest.mark.scenario
 def test_the_views_agree_with_sums_done_by_hand(empty):
     stores = [store("1", "t1", "r1", OPEN_DT="2020-01-01"), store("2", "t2", "r2", "CAD", OPEN_DT="2023-06-01")]
     sales = [
@@ -60,6 +61,7 @@ def test_the_views_agree_with_sums_done_by_hand(empty):
     assert empty.value("select sum(sls_disc_amt) from dw.w_rtl_sls_dp_wk_cur_a") == 5
 
 
+@pytest.mark.scenario
 def test_a_replaced_basket_stops_counting(shop):
     kept_in_part = sale("a", "7", "1", 1, 3)
     shop.night(2, {"SALES.csv.ctx": "#MODE#REPLACE#"}, SALES=[kept_in_part])

@@ -2,6 +2,8 @@
 
 from datetime import date
 
+import pytest
+
 from shop import FIRST, ITEMS, OPENING, SECOND, STORES, as_csv, calendar, day, item, rate, sale, stock, store
 
 MANY = [item(f"m{n}", "s1", "c1", "d1") for n in range(20)]
@@ -35,15 +37,17 @@ def test_one_refusal_reports_every_problem_and_a_corrected_night_just_runs(shop,
     assert shop.tables() == after_second.tables()
 
 
+@pytest.mark.scenario
 def test_the_first_night_needs_masters_a_currency_and_a_date_on_the_calendar(empty):
     output = empty.night(1, OPENING, PRODUCT=None, **{"RA_SRC_CURR_PARAM_G.dat": "VDATE|20240126"}, code=1)
-    assert "first_night_file" in output
+    assert "first_night_file" in output and "PRODUCT.csv" in output and "Add the file" in output
     assert "The locations trade in CAD, USD" in output
     assert "date_off_calendar" in empty.cli("load", empty.package(400, OPENING), code=1)
     empty.night(1, OPENING)
     assert "keeps USD" in empty.night(2, {"RA_SRC_CURR_PARAM_G.dat": "VDATE|20240127\nPRIME_CURRENCY_CODE|EUR"}, code=1)
 
 
+@pytest.mark.scenario
 def test_guards_refuse_until_forced(shop):
     sales = [sale(f"t{n}", "7", "1", 2, 1) for n in range(101)]
     shop.night(2, PRODUCT=ITEMS + MANY, SALES=sales)
@@ -57,6 +61,7 @@ def test_guards_refuse_until_forced(shop):
     assert shop.sales == 431
 
 
+@pytest.mark.scenario
 def test_guards_count_held_rows_and_late_positions_and_let_the_limit_itself_pass(shop):
     items = [item(f"m{n}", "s1", "c1", "d1") for n in range(101)]
     held = [sale(f"t{n}", "new", "1", 2, 1) for n in range(101)]
@@ -66,10 +71,10 @@ def test_guards_count_held_rows_and_late_positions_and_let_the_limit_itself_pass
     shop.night(2, PRODUCT=ITEMS + items, SALES=held[1:], INVENTORY=late[1:])
 
 
-def test_settings_change_the_required_and_the_ignored_files(shop):
-    (shop.home / "dayclose.toml").write_text('required_files = ["sales.csv"]\nignored_files = ["*.txt"]')
-    shop.night(2, {"notes.TXT": "hello"}, INVENTORY=None)
-    assert shop.date == day(2)
+def test_settings_change_the_required_and_the_ignored_files(tiny):
+    (tiny.home / "dayclose.toml").write_text('required_files = ["sales.csv"]\nignored_files = ["*.txt"]')
+    tiny.night(2, {"notes.TXT": "hello"}, INVENTORY=None)
+    assert tiny.date == day(2)
 
 
 def test_a_resend_is_set_aside_and_an_equal_row_tonight_is_a_second_sale(second):
@@ -80,6 +85,7 @@ def test_a_resend_is_set_aside_and_an_equal_row_tonight_is_a_second_sale(second)
     assert second.sales == 1335 + 20
 
 
+@pytest.mark.scenario
 def test_a_delta_master_changes_only_what_it_names_and_its_context_stays(shop):
     named = [
         item("007", "s1", "c1", "d1", ITEM_DESC="Kept", LVL7_PRODCAT_DESC="Food"),
@@ -97,12 +103,14 @@ def test_a_delta_master_changes_only_what_it_names_and_its_context_stays(shop):
     ]
 
 
+@pytest.mark.scenario
 def test_a_full_position_file_zeroes_what_it_lacks_at_its_own_locations(shop):
     shop.night(2, {"INVENTORY.csv.ctx": "#MODE#FULL#"}, INVENTORY=[stock("7", "1", 2, 3), stock("NA", "1", 2, 2, 20)])
     assert shop.positions == {("007", "1"): 0, ("7", "1"): 3, ("NA", "1"): 2, ("7", "2"): 8}
     assert shop.value("select count(*) from dw.w_rtl_inv_it_lc_dy_f") == 5
 
 
+@pytest.mark.scenario
 def test_a_rejected_row_of_a_full_file_is_no_deletion(shop):
     shop.night(
         2,
@@ -119,6 +127,7 @@ def test_a_rejected_row_of_a_full_file_is_no_deletion(shop):
     assert shop.rows("select item from dw.w_product_d where delete_flg = 'Y'") == [("NA",)]
 
 
+@pytest.mark.scenario
 def test_replace_posts_the_difference_for_each_location_and_day(second):
     kept, doubled = OPENING["SALES"][0], sale("g", "7", "1", 1, 2)
     rows = [kept, doubled, doubled, sale("d", "007", "1", 2, 900)]
@@ -130,6 +139,7 @@ def test_replace_posts_the_difference_for_each_location_and_day(second):
     assert second.rows(posted) == [("c", 300), ("g", -2)]
 
 
+@pytest.mark.scenario
 def test_dat_files_give_the_warehouse_that_csv_files_give(empty, after_first):
     def dat(rows, width):
         cells = [[f"{cell};00:00:00" if isinstance(cell, date) else str(cell) for cell in row] for row in rows]
@@ -157,6 +167,7 @@ def test_dat_files_give_the_warehouse_that_csv_files_give(empty, after_first):
     assert empty.tables() == after_first.tables()
 
 
+@pytest.mark.scenario
 def test_a_whole_files_context_ends_a_parts_for_good(shop):
     shop.night(2, {"SALES_1.csv.ctx": "#MODE#REPLACE#"})
     shop.night(3, {"SALES.csv.ctx": ""})

@@ -4,10 +4,10 @@ from datetime import date
 
 import pytest
 
-from dayclose.project import Project
+from dayclose.core.project import Project
 from shop import ITEMS, ROOT, SECOND, STORES, copy_home, day, item, store
 
-DUSK = date(2100, 1, 1)
+END_OF_TIME = date(2100, 1, 1)
 # Interface: the short name in its tables, its quantity and amount, its other columns, and an export column for each.
 MOVEMENTS = {
     "RECEIPT": ("invrc", "invrc_qty", "invrc_cost_amt", {}, "receipts_po_units, receipts_po_cost"),
@@ -78,6 +78,7 @@ def chain(after_first, tmp_path_factory):
     return shop
 
 
+@pytest.mark.scenario
 def test_every_subject_is_right(chain):
     """One test, so that the nights are built once however the tests are spread over processes."""
     for check in (movements, receipts_by_subclass, transfers_out, prices_and_costs, lookups):
@@ -120,10 +121,10 @@ def prices_and_costs(chain):
         f"select item, from_dt, to_dt, selling_unit_rtl_amt from dw.w_rtl_price_it_lc_dy_f {members}"
     ) == [
         ("007", day(2), day(2), 4),
-        ("007", day(3), DUSK, 4),
+        ("007", day(3), END_OF_TIME, 4),
         ("7", day(2), day(2), 4),
-        ("7", day(3), DUSK, 3),
-        ("new", day(3), DUSK, 4),
+        ("7", day(3), END_OF_TIME, 3),
+        ("new", day(3), END_OF_TIME, 4),
     ]
     assert chain.rows(f"select supplier_num, lvl6_prodcat_id, net_cost_amt from dw.w_rtl_cost_it_lc_g {members}") == [
         ("s", "d2", 1),
@@ -143,6 +144,7 @@ def lookups(chain):
     assert ("2", "Montréal") in exported("organization_tl", "location, loc_name")
 
 
+@pytest.mark.scenario
 def test_without_a_document_only_a_whole_repeated_day_is_a_resend(shop):
     here, there = moved("RECEIPT", "7", 2, 1), moved("RECEIPT", "7", 2, 2) | {"ORG_NUM": "1"}
     shop.night(2, RECEIPT=[here, there])
@@ -151,6 +153,7 @@ def test_without_a_document_only_a_whole_repeated_day_is_a_resend(shop):
     assert shop.rows("select org_num, state from ops.rejects") == [("1", "duplicate")]
 
 
+@pytest.mark.scenario
 def test_a_transfer_waits_for_the_location_that_it_left(shop):
     shop.night(2, TRANSFER=[moved("TRANSFER", "7", 2, 1) | {"FROM_ORG_NUM": "9"}])
     assert shop.rejects == [("TRANSFER", "held", "unknown_location", 1)]

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from dayclose.home import Home
+from dayclose.core.home import Home
 from shop import OPENING, SECOND, day, sale
 
 WAYS = {
@@ -20,7 +20,7 @@ WAYS = {
 }
 
 
-@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize("way", ["twice", *(pytest.param(way, marks=pytest.mark.scenario) for way in list(WAYS)[1:])])
 def test_plain_dbt_gives_the_same_tables(shop, after_second, way):
     shop.cli("load", shop.package(2, SECOND))
     for words in WAYS[way]:
@@ -30,17 +30,22 @@ def test_plain_dbt_gives_the_same_tables(shop, after_second, way):
     assert shop.tables() == after_second.tables()
 
 
-def test_plain_dbt_builds_a_first_night_and_passes_every_test(empty, after_first):
+@pytest.mark.scenario
+def test_the_dbt_command_builds_a_first_night(empty, after_first):
     empty.cli("load", empty.package(1, OPENING))
-    empty.dbt("build")
+    process = empty.start("dbt", "build", "--target-path", empty.folder / "target", "--log-path", empty.folder)
+    assert "Completed successfully" in process.communicate()[0]
     empty.cli("publish")
     assert empty.tables() == after_first.tables()
-    output = empty.dbt("test")
-    assert "one_row_per" in output
-    assert "unit_test" in output or "::" in output
-    assert "already published" in empty.cli("publish")
 
 
+def test_the_unit_tests_and_every_data_test_pass(second):
+    output = second.dbt("test")
+    assert "one_row_per" in output and "sales_screened::" in output
+    assert "already published" in second.cli("publish")
+
+
+@pytest.mark.scenario
 def test_empty_runs_and_nodes_out_of_order_store_nothing(shop, after_second):
     shop.cli("load", shop.package(2, SECOND))
     shop.dbt("build", "--empty", "--full-refresh", code=None)
@@ -51,7 +56,8 @@ def test_empty_runs_and_nodes_out_of_order_store_nothing(shop, after_second):
     assert shop.tables() == after_second.tables()
 
 
-def test_a_corrupt_aggregate_stops_the_publish_and_a_rerun_mends_it(shop, after_second):
+@pytest.mark.scenario
+def test_a_corrupt_aggregate_stops_the_publish_and_a_rerun_fixes_it(shop, after_second):
     package = shop.package(2, SECOND)
     shop.cli("load", package)
     shop.dbt("build")
@@ -66,11 +72,11 @@ def test_a_corrupt_aggregate_stops_the_publish_and_a_rerun_mends_it(shop, after_
 @pytest.mark.parametrize(
     ("statement", "check"),
     [
-        ("delete from dw.w_rtl_sls_trx_it_lc_dy_f where sls_trx_id = 'e'", "sales_file_ties"),
-        ("update dw.w_rtl_inv_it_lc_dy_f set inv_soh_qty = 0 where inv_soh_qty = 6", "inventory_file_ties"),
+        ("delete from dw.w_rtl_sls_trx_it_lc_dy_f where sls_trx_id = 'e'", "sales_file_reconciles"),
+        ("update dw.w_rtl_inv_it_lc_dy_f set inv_soh_qty = 0 where inv_soh_qty = 6", "inventory_file_reconciles"),
         ("update dw.w_rtl_inv_dp_wk_cur_a set inv_soh_qty = 0", "inventory_aggregates_tie"),
-        ("update rdx.w_pds_sls_it_lc_wk_a set sales_reg_retail = 0", "sales_export_ties"),
-        ("delete from rdx.w_pds_inv_it_lc_wk_a", "inventory_export_ties"),
+        ("update rdx.w_pds_sls_it_lc_wk_a set sales_reg_retail = 0", "sales_export_reconciles"),
+        ("delete from rdx.w_pds_inv_it_lc_wk_a", "inventory_export_reconciles"),
     ],
 )
 def test_each_nightly_check_can_fail(second, statement, check):
@@ -87,39 +93,40 @@ import duckdb, sys
 db = duckdb.connect(sys.argv[1], read_only=True)
 print("open", flush=True)
 input()
-print(*db.execute("select max(business_dt), sum(sls_amt) from dw.w_rtl_sls_dp_wk_a, dw.w_rtl_curr_mcal_g").fetchone())
+print(*db.sql("select max(business_dt), sum(sls_amt) from dw.w_rtl_sls_it_lc_wk_a, dw.w_rtl_curr_mcal_g").fetchone())
 """
 
 
-def test_a_reader_blocks_no_night_and_keeps_its_own(shop):
-    command = [sys.executable, "-c", READER, shop.home / "retail.duckdb"]
+def test_a_reader_blocks_no_night_and_keeps_its_own(tiny):
+    command = [sys.executable, "-c", READER, tiny.home / "retail.duckdb"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as reader:
         assert reader.stdout.readline() == "open\n"
         for night in (2, 3, 4):
-            shop.night(night, SALES=[sale("x", "7", "1", night, 1)])
-        assert reader.communicate("\n")[0] == "2024-01-26 330.0000\n"
-    assert shop.sales == 333
+            tiny.night(night, SALES=[sale("x", "7", "1", night, 1)])
+        assert reader.communicate("\n")[0] == "2024-01-26 350.0000\n"
+    assert tiny.sales == 353
 
 
-def test_a_second_batch_exits_at_once(shop):
-    with Home(shop.home).lock():
-        assert "Another batch" in shop.night(2, code=1)
-    assert shop.date == day(1)
+def test_a_second_batch_exits_at_once(tiny):
+    with Home(tiny.home).lock():
+        assert "Another batch" in tiny.night(2, code=1)
+    assert tiny.date == day(1)
 
 
-def test_dates_must_follow_on_and_a_night_loads_once(shop):
-    before = (shop.home / "retail.duckdb").read_bytes()
-    assert "already loaded" in shop.night(1, OPENING)
-    output = shop.night(1, OPENING, SALES=[sale("a", "7", "1", 1, 1)], code=1)
+def test_dates_must_follow_on_and_a_night_loads_once(tiny):
+    before = (tiny.home / "retail.duckdb").read_bytes()
+    assert "already loaded" in tiny.night(1, OPENING)
+    output = tiny.night(1, OPENING, SALES=[sale("a", "7", "1", 1, 1)], code=1)
     assert "dayclose undo" in output
-    output = shop.night(4, code=1)
+    output = tiny.night(4, code=1)
     assert all(words in output for words in ("2024-01-29", "2024-01-26", "skip-to 2024-01-28"))
-    assert "must agree" in shop.night(2, {}, "--date", "2024-01-28", code=1)
-    assert "no business date" in shop.night(2, {"RA_SRC_CURR_PARAM_G.dat": None}, code=1)
-    shop.cli("run", code=2)
-    assert (shop.home / "retail.duckdb").read_bytes() == before
+    assert "must agree" in tiny.night(2, {}, "--date", "2024-01-28", code=1)
+    assert "no business date" in tiny.night(2, {"RA_SRC_CURR_PARAM_G.dat": None}, code=1)
+    tiny.cli("run", code=2)
+    assert (tiny.home / "retail.duckdb").read_bytes() == before
 
 
+@pytest.mark.scenario
 def test_packages_run_in_date_order_and_a_folder_is_a_package(shop):
     folder = shop.folder / "it's {{ here }} [1]"
     folder.mkdir()
@@ -130,14 +137,18 @@ def test_packages_run_in_date_order_and_a_folder_is_a_package(shop):
     assert (shop.date, shop.sales) == (day(3), 336)
 
 
-def test_a_newer_format_is_refused_untouched(shop):
-    shop.tamper("update ops.format set version = 99", "retail.duckdb")
-    before = (shop.home / "retail.duckdb").read_bytes()
-    for words in (["run", shop.package(2)], ["undo"], ["replay"], ["export", shop.folder / "out"], ["verify"]):
-        assert "format version 99" in shop.cli(*words, code=1)
-    assert (shop.home / "retail.duckdb").read_bytes() == before
+def test_a_newer_format_is_refused_untouched(tiny):
+    tiny.tamper("update ops.format set version = 99", "retail.duckdb")
+    before = (tiny.home / "retail.duckdb").read_bytes()
+    for words in (["run", tiny.package(2)], ["undo"], ["replay"], ["export", tiny.folder / "out"], ["verify"]):
+        assert "format version 99" in tiny.cli(*words, code=1)
+    assert (tiny.home / "retail.duckdb").read_bytes() == before
 
 
-def test_a_misspelt_setting_is_an_error(shop):
-    (shop.home / "dayclose.toml").write_text("placeholder = true")
-    assert "Did you mean placeholders?" in shop.night(2, code=1)
+def test_a_misspelt_setting_is_an_error(tiny):
+    (tiny.home / "dayclose.toml").write_text("placeholder = true")
+    assert "Did you mean placeholders?" in tiny.night(2, code=1)
+
+
+def test_an_optimizer_that_duckdb_lacks_fails_no_night(tiny):
+    tiny.dbt("run-operation", "disable_optimizer", "--args", "{name: no_such_optimizer}")

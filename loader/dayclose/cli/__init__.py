@@ -4,10 +4,10 @@ import atexit
 import gc
 import signal
 
-from dayclose.cli import looking, mending, running, watching
-from dayclose.cli.shared import dayclose
+from dayclose.cli import monitoring, nights, recovery
+from dayclose.cli.options import dayclose
 
-__all__ = ["dayclose", "looking", "main", "mending", "running", "watching"]
+__all__ = ["dayclose", "main", "monitoring", "nights", "recovery"]
 
 
 def main() -> None:

@@ -2,17 +2,15 @@
 
 from datetime import date, timedelta
 from decimal import Decimal
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from dayclose.demo.retailer import Item, Retailer, Row
+from dayclose.demo.masters import Item, Row
 
 SUPPLIERS = {"Food": ("S1", "Valley Provisions"), "Home": ("S2", "Northfield Housewares")}
 FRENCH = {"House blend": "Mélange maison", "Bread flour": "Farine à pain", "Teapot": "Théière"}
 
 
-def opening_files(shop: "Retailer", today: date, stores: list[str]) -> dict[str, list["Row"]]:
-    items = list(shop.items.values())
+def opening_files(by_name: dict[str, Item], today: date, stores: list[str]) -> dict[str, list[Row]]:
+    items = list(by_name.values())
     pairs: list[tuple[Item, Row]] = [
         (item, {"ITEM": item.number, "ORG_NUM": store, "DAY_DT": today}) for item in items for store in stores
     ]
@@ -30,7 +28,7 @@ def opening_files(shop: "Retailer", today: date, stores: list[str]) -> dict[str,
             for item in items
         ],
         "PRODUCT_TL": [
-            {"ITEM": shop.items[name].number, "LANGUAGE_CODE": "FR", "ITEM_DESC": text} for name, text in FRENCH.items()
+            {"ITEM": by_name[name].number, "LANGUAGE_CODE": "FR", "ITEM_DESC": text} for name, text in FRENCH.items()
         ],
         "ORGANIZATION_TL": [{"ORG_NUM": "301", "LANGUAGE_CODE": "FR", "ORG_DESC": "Toronto rue Queen Ouest"}],
         "PRICE": prices(items, today, stores),
@@ -41,7 +39,7 @@ def opening_files(shop: "Retailer", today: date, stores: list[str]) -> dict[str,
     }
 
 
-def prices(items: list["Item"], today: date, stores: list[str]) -> list["Row"]:
+def prices(items: list[Item], today: date, stores: list[str]) -> list[Row]:
     return [
         {"ITEM": item.number, "ORG_NUM": store, "DAY_DT": today}
         | {"STANDARD_UNIT_RTL_AMT_LCL": item.price, "SELLING_UNIT_RTL_AMT_LCL": item.price}
@@ -50,11 +48,11 @@ def prices(items: list["Item"], today: date, stores: list[str]) -> list["Row"]:
     ]
 
 
-def supplier(item: "Item") -> str:
+def supplier(item: Item) -> str:
     return SUPPLIERS[item.path[0][2]][0]
 
 
-def movement(prefix: str, item: "Item", store: str, day: date, units: int) -> "Row":
+def movement(prefix: str, item: Item, store: str, day: date, units: int) -> Row:
     return {
         "DOC_NUM": f"{prefix}-{store}-{day:%m%d}",
         "ITEM": item.number,
@@ -66,12 +64,12 @@ def movement(prefix: str, item: "Item", store: str, day: date, units: int) -> "R
     }
 
 
-def nightly_files(shop: "Retailer", today: date) -> dict[str, list["Row"]]:
+def nightly_files(items: list[Item], stock: dict[tuple[str, str], int], today: date) -> dict[str, list[Row]]:
     """One breakage, one transfer, one return to a vendor and one day's offer. Each changes the stock to match."""
-    broken, sent, returned, offered = shop.random.sample(list(shop.items.values())[:20], 4)
+    broken, sent, returned, offered = items
     for item, store, units in ((broken, "101", -1), (sent, "101", -3), (sent, "102", 3), (returned, "201", -2)):
-        shop.stock[item.name, store] = shop.stock.get((item.name, store), 60) + units
-    on_hand = shop.stock.get((offered.name, "111"), 60)
+        stock[item.name, store] = stock.get((item.name, store), 60) + units
+    on_hand = stock.get((offered.name, "111"), 60)
     return {
         "ADJUSTMENT": [movement("INVADJ", broken, "101", today, 1) | {"INVADJ_TYPE_CODE": "22"}],
         "TRANSFER": [movement("TSF", sent, "102", today, 3) | {"FROM_ORG_NUM": "101"}],

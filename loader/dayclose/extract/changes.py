@@ -3,9 +3,9 @@
 from datetime import date, timedelta
 from typing import IO
 
-from dayclose import disk
+from dayclose.core import disk
+from dayclose.core.sql import name, text
 from dayclose.extract.entity import OWN_COLUMNS, STAMP, Entity
-from dayclose.sql import name, scalar, text
 
 # A posting can reach the history table days after its date.
 POSTING_DAYS = 3
@@ -48,7 +48,7 @@ def delta_is_complete(entity: Entity) -> bool:
     else:
         entity.fetch_all(f"select * from (\n{entity.query}\n) changed where {STAMP} >= {entity.since}")
     [counted] = job.source.rows(entity.name, f"select count(*) as row_count from (\n{entity.query}\n) every_row")
-    added = scalar(job.db, f"select count(*) from {entity.new_rows} anti join {entity.old_rows} using ({key})")
+    added = job.db.value(f"select count(*) from {entity.new_rows} anti join {entity.old_rows} using ({key})")
     entity.mark.row_count = entity.before.row_count + added
     return int(counted["row_count"]) == entity.mark.row_count
 
@@ -68,8 +68,8 @@ def reconcile(entity: Entity, out: IO[bytes]) -> str | None:
         where hash({values}) is distinct from old_hash;
         create or replace table gone as select {key} from old_keys anti join {entity.new_rows} using ({key})""")
     if entity.before.includes_digest == entity.mark.includes_digest:
-        entity.drift = scalar(db, f"select count(*) from changed where not coalesce({STAMP} >= {entity.since}, false)")
-    entity.drift += scalar(db, "select count(*) from gone")
+        entity.drift = db.value(f"select count(*) from changed where not coalesce({STAMP} >= {entity.since}, false)")
+    entity.drift += db.value("select count(*) from gone")
     if entity.table.kind != "positions":
         # A whole master, so that the guard against mass deletion sees it.
         entity.write(entity.local(f"from {entity.new_rows}"), out)
@@ -129,8 +129,8 @@ def send_difference(entity: Entity, recent: str, out: IO[bytes]) -> None:
         where copies > 0 or post_date > (select min(post_date) from {new})
             or post_date in (select post_date from balance where copies > 0)""")
     stamped = f"select (post_date, org_num) from {new} where {STAMP} >= {entity.since}"
-    entity.drift = scalar(
-        db, f"select count(*) from difference where not ({recent} or (post_date, org_num) in ({stamped}))"
+    entity.drift = db.value(
+        f"select count(*) from difference where not ({recent} or (post_date, org_num) in ({stamped}))"
     )
     db.execute(f"copy difference to {text(entity.fetched)} (format parquet)")
     disk.sync(entity.fetched)

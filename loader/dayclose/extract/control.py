@@ -9,11 +9,10 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from dayclose import disk
-from dayclose.files.package import Package
-from dayclose.home import Home
-from dayclose.sql import records
-from dayclose.warehouse import read_published
+from dayclose.core import disk
+from dayclose.core.home import Home
+from dayclose.ingest.package import Package
+from dayclose.warehouse.engine import Engine
 
 
 @dataclass
@@ -43,16 +42,16 @@ def folder(home: Home) -> Path:
     return home.archive / "extract"
 
 
-def of_warehouse(home: Home) -> dict[str, Mark]:
+def of_warehouse(engine: Engine) -> dict[str, Mark]:
     """Where files have brought an interface since its last extract, only their last date holds."""
-    if not home.engine.has_published():
+    if not engine.has_published():
         return {}
-    with read_published(home) as db:
-        rows = records(db, "select * from ops.fdl_control order by batch_id")
-        sent = db.execute("""
+    with engine.published() as db:
+        rows = db.records("select * from ops.fdl_control order by batch_id")
+        sent = db.rows("""
             select lower(interface), max(batch_id), max(business_dt) from ops.files join ops.batches using (batch_id)
             where kind = 'night' or batch_id < (select coalesce(min(batch_id), 2147483647) from ops.fdl_control)
-            group by 1""").fetchall()
+            group by 1""")
     latest = {row["entity"]: row for row in rows}
     return {
         entity: Mark.of(latest[entity])
@@ -63,7 +62,7 @@ def of_warehouse(home: Home) -> dict[str, Mark]:
 
 
 def save_for_night(home: Home, extract_id: str, marks: list[Mark]) -> None:
-    disk.write_json(folder(home) / f"{extract_id}.json", [asdict(mark) for mark in marks])
+    disk.write_json(folder(home) / f"{extract_id}.json", marks)
 
 
 def for_night(home: Home, packages: list[Package]) -> list[dict[str, Any]]:
@@ -72,15 +71,16 @@ def for_night(home: Home, packages: list[Package]) -> list[dict[str, Any]]:
     return [mark for path in paths if path.exists() for mark in json.loads(path.read_text())]
 
 
-def tidy(home: Home, *, keep_unpublished: bool) -> None:
+def tidy(engine: Engine, *, keep_unpublished: bool) -> None:
     """Drop what no undo, replay or other system can need: failed extracts, and all but the last few nights' rows."""
+    home = engine.home
     kept = Outgoing(home).files()
     for path in folder(home).glob("*.json") if keep_unpublished else []:
         if path.name != Outgoing.NAME:
             kept |= {path.name, *(name for mark in json.loads(path.read_text()) for name in mark["sent_files"].split())}
-    if home.engine.has_published():
-        with read_published(home) as db:
-            marks = records(db, "select * from ops.fdl_control order by batch_id desc")
+    if engine.has_published():
+        with engine.published() as db:
+            marks = db.records("select * from ops.fdl_control order by batch_id desc")
         recent = sorted({mark["batch_id"] for mark in marks})[-2:]
         kept |= {name for mark in marks if mark["batch_id"] in recent for name in mark["sent_files"].split()}
     disk.remove(*(path for path in folder(home).glob("*") if path.name not in kept and path.name != Outgoing.NAME))

@@ -15,12 +15,13 @@ import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet
 
-from dayclose import disk
-from dayclose.errors import Refusal
+from dayclose.core import disk
+from dayclose.core.errors import Refusal
+from dayclose.core.project import Table
+from dayclose.core.settings import Operations, seconds
+from dayclose.core.sql import DuckDb, one_file
 from dayclose.extract.control import Mark
 from dayclose.extract.source import Source
-from dayclose.project import Table
-from dayclose.sql import Connection, one_file, scalar
 
 STAMP = "last_update_datetime"
 OWN_COLUMNS = (STAMP, "post_date", "_sign")
@@ -61,12 +62,11 @@ class Job:
     id: str
     source: Source
     queries: Queries
-    db: Connection
+    db: DuckDb
     folder: Path
     vdate: date
     source_time: datetime
-    overlap: timedelta
-    reconcile_days: int
+    settings: Operations
     full: bool
 
 
@@ -96,13 +96,15 @@ class Entity:
         if before.sql_digest != self.mark.sql_digest or not all(path.exists() for path in self.sent):
             self.sent = []
         if self.sent and before.reconciled_dt:
-            is_due = job.full or (job.vdate - date.fromisoformat(before.reconciled_dt)).days >= job.reconcile_days
+            age = (job.vdate - date.fromisoformat(before.reconciled_dt)).days
+            is_due = job.full or age >= job.settings.reconcile_days
             self.is_whole = is_due or not before.watermark or before.includes_digest != self.mark.includes_digest
         self.fetched = job.folder / f"{job.id}_{self.name}.parquet"
 
     @property
     def since(self) -> str:
-        return f"timestamp '{datetime.fromisoformat(self.before.watermark or '1900-01-02') - self.job.overlap}'"
+        overlap = timedelta(seconds=seconds(self.job.settings.extract_overlap))
+        return f"timestamp '{datetime.fromisoformat(self.before.watermark or '1900-01-02') - overlap}'"
 
     @property
     def new_rows(self) -> str:
@@ -121,14 +123,8 @@ class Entity:
             for batch in self.job.source.batches(self.name, query):
                 if not writer:
                     self.columns = batch.schema.names
-                    writer = stack.enter_context(
-                        pyarrow.parquet.ParquetWriter(
-                            self.fetched,
-                            batch.schema,
-                            use_dictionary=list(self.table.key),
-                            write_statistics=[STAMP, "post_date"],
-                        )
-                    )
+                    options = {"use_dictionary": list(self.table.key), "write_statistics": [STAMP, "post_date"]}
+                    writer = stack.enter_context(pyarrow.parquet.ParquetWriter(self.fetched, batch.schema, **options))
                     later = stack.enter_context(in_background())
                 if batch.num_rows:
                     later(writer.write_batch, batch)
@@ -141,7 +137,7 @@ class Entity:
             pass
 
     def local(self, query: str) -> Iterator[pa.RecordBatch]:
-        reader: Any = self.job.db.sql(query).to_arrow_reader(100_000)
+        reader: Any = self.job.db.connection.sql(query).to_arrow_reader(100_000)
         yield pa.RecordBatch.from_pylist([], reader.schema)
         yield from reader
 
@@ -160,8 +156,8 @@ class Entity:
         """To the newest stamp read, but never past the source's own time: one bad stamp would hide the rest."""
         self.mark.reconciled_dt = str(self.job.vdate) if self.is_whole else self.before.reconciled_dt
         if STAMP in self.columns:
-            newest = scalar(
-                self.job.db, f"select max(stamp) from (select {STAMP}::timestamp as stamp from {self.new_rows})"
+            newest = self.job.db.value(
+                f"select max(stamp) from (select {STAMP}::timestamp as stamp from {self.new_rows})"
             )
             stamps = [str(min(newest, self.job.source_time))] if newest else []
             self.mark.watermark = max([*stamps, *filter(None, [self.before.watermark])], default="1900-01-02 00:00:00")

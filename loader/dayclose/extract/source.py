@@ -7,9 +7,9 @@ from contextlib import contextmanager, suppress
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from dayclose import secrets
-from dayclose.errors import Refusal
-from dayclose.sql import name
+from dayclose.core import secrets
+from dayclose.core.errors import Refusal
+from dayclose.core.sql import name
 
 try:
     import pyarrow as pa

@@ -6,36 +6,52 @@
         {% endif %}
         {% do run_query("update work_control.lease set holder = '" ~ invocation_id ~ "' where holder in (select holder from work_control.lapsed)") %}
         {% if run_query('select holder from work_control.lease')[0][0] == invocation_id %}
-            {% do remembered().update({'has_lease': true}) %}
+            {% do command_cache().update({'has_lease': true}) %}
         {% endif %}
         {% do trino__require_lease() %}
     {% endif %}
-    {% if is_writing() %}{% do take_back_unfinished() %}{% endif %}
+    {% if is_writing() %}{% do roll_back_unfinished() %}{% endif %}
 {% endmacro %}
 
 {#
     Only one statement is atomic here. A table with no ledger entry for tonight should be as it was published, so it is
     rolled back to that snapshot, which takes away whatever a command that failed or was killed has left.
 #}
-{% macro take_back_unfinished() %}
-    {% set night, looks = tonight(), [] %}
+{% macro roll_back_unfinished() %}
+    {% set night, tables = tonight(), [] %}
     {% for node in graph.nodes.values() if node.config.materialized in ('nightly', 'snapshot') and node.config.database != 'stage' %}
-        {% set scrap = adapter.get_relation(node.database, node.schema, node.alias ~ '__dbt_tmp') %}
-        {% if scrap %}{% do adapter.drop_relation(scrap) %}{% endif %}
-        {% set table = adapter.get_relation(node.database, node.schema, node.alias) %}
-        {% if table and table.is_table and night.ledger.get(node.alias) != night.batch_id %}
-            {% if as_published(table) %}
-                {% do looks.append(
-                    "select '" ~ table.schema ~ "', '" ~ table.identifier ~ "', " ~ as_published(table).snapshot ~ " from "
-                    ~ table.incorporate(path={'identifier': table.identifier ~ '$refs'})
-                    ~ " where name = 'main' and snapshot_id <> " ~ as_published(table).snapshot
-                ) %}
-            {% else %}
-                {% do adapter.drop_relation(table) %}
-            {% endif %}
+        {% do tables.append(adapter.get_relation(node.database, node.schema, node.alias ~ '__dbt_tmp')) %}
+        {% if night.ledger.get(node.alias) != night.batch_id %}
+            {% do tables.append(adapter.get_relation(node.database, node.schema, node.alias)) %}
         {% endif %}
     {% endfor %}
-    {% for some in looks | batch(25) %}
+    {% do roll_back(tables | select | list) %}
+{% endmacro %}
+
+{# The loader runs this operation before it stages a batch, and after an undo. #}
+{% macro roll_back_everything() %}
+    {% for schema in ['dw', 'ops', 'rdx', 'rpt'] %}
+        {% do roll_back(adapter.list_relations_without_caching(api.Relation.create(target.database, generate_schema_name(schema)))) %}
+    {% endfor %}
+{% endmacro %}
+
+{# Each table goes back to its published snapshot. One that was never published is dropped. #}
+{% macro roll_back(relations) %}
+    {% set checks = [] %}
+    {% for table in relations if table.is_table %}
+        {% set snapshot = as_published(table).get('snapshot') %}
+        {% if snapshot %}
+            {% do checks.append(
+                "select '" ~ table.schema ~ "', '" ~ table.identifier ~ "', '" ~ snapshot ~ "' from "
+                ~ table.incorporate(path={'identifier': table.identifier ~ '$refs'})
+                ~ " where name = 'main' and snapshot_id <> " ~ snapshot
+            ) %}
+        {% else %}
+            {% do run_query('drop view if exists ' ~ table.incorporate(path={'schema': table.schema.removeprefix('work_')})) %}
+            {% do adapter.drop_relation(table) %}
+        {% endif %}
+    {% endfor %}
+    {% for some in checks | batch(25) %}
         {% for schema, name, snapshot in run_query(some | join(' union all ')) %}
             {% do run_query('call ' ~ adapter.quote(target.database) ~ ".system.rollback_to_snapshot('" ~ schema ~ "', '" ~ name ~ "', " ~ snapshot ~ ')') %}
         {% endfor %}
@@ -43,7 +59,7 @@
 {% endmacro %}
 
 {% macro as_published(relation) %}
-    {% set known = remembered() %}
+    {% set known = command_cache() %}
     {% if 'published' not in known %}
         {% do known.setdefault('published', fromjson(run_query('select tables from work_control.pointer')[0][0])) %}
     {% endif %}
@@ -51,16 +67,16 @@
 {% endmacro %}
 
 {% macro trino__require_lease() %}
-    {% if takes_lease() and not remembered().get('has_lease') %}
+    {% if takes_lease() and not command_cache().get('has_lease') %}
         {{ exceptions.raise_compiler_error('Another batch or dbt command holds this warehouse. Wait until it ends, or run it again if it was killed.') }}
     {% endif %}
 {% endmacro %}
 
 {% macro trino__after_run() %}
-    {% if remembered().get('entries') and (remembered().get('has_lease') or run_by_dayclose() or not is_writing()) %}
-        {% do run_query(into_ledger(remembered().entries)) %}
+    {% if command_cache().get('entries') and (command_cache().get('has_lease') or run_by_dayclose() or not is_writing()) %}
+        {% do run_query(into_ledger(command_cache().entries)) %}
     {% endif %}
-    {% if remembered().get('has_lease') %}
+    {% if command_cache().get('has_lease') %}
         {% do run_query("update work_control.lease set holder = '' where holder = '" ~ invocation_id ~ "'") %}
     {% endif %}
 {% endmacro %}

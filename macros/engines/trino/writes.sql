@@ -11,7 +11,7 @@
 {% endmacro %}
 
 {# The ledger is written once, when the command ends: a commit for each job would be slow, and they would collide. #}
-{% macro trino__record_job(entry) %}{% do remembered().setdefault('entries', []).append(entry) %}{% endmacro %}
+{% macro trino__record_job(entry) %}{% do command_cache().setdefault('entries', []).append(entry) %}{% endmacro %}
 
 {# Large tables are partitioned by date, and exports by run. Open ranges share the partition of their end, 2100-01-01. #}
 {% macro trino__table_layout() %}

@@ -13,16 +13,16 @@ select
     wk_end_dt,
     {{ measures('inventory') }}
 from {{ ref('w_rtl_inv_sc_lc_wk_a') }}
-where {{ 'false' if snapshots() else 'wk_end_dt >= ' ~ tonight().first_new_date }}
+where {{ 'false' if backfill_span() else 'wk_end_dt >= ' ~ tonight().first_new_date }}
 union all
 select
     subclass_wid,
     org_wid,
     wk_end_dt,
     {{ sum_measures('inventory') }}
-{% if snapshots() %}
+{% if backfill_span() %}
     from {{ ref('inventory_as_is') }}
-    where {{ in_snapshots('wk_end_dt') }}
+    where {{ in_backfill_span('wk_end_dt') }}
 {% else %}
     from {{ moved_history('inventory', closed_weeks, 'wk_end_dt') }} as moved
 {% endif %}

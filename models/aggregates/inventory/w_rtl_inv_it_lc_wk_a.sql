@@ -5,7 +5,7 @@
     meta={'restates': 'wk_end_dt'},
 ) }}
 
-{% set follows_on = not rebuilding() and not snapshots() %}
+{% set follows_on = not rebuilding() and not backfill_span() %}
 {% set last_week %}
     (select previous_wk_end_dt from {{ ref('w_rtl_curr_mcal_g') }})
 {% endset %}
@@ -19,7 +19,7 @@ select
 from {{ ref('inventory_by_day') }}
 where
     closes_week and to_dt >= {{ restate_from() }} and {{ restated('wk_end_dt') }}
-    and wk_end_dt > {{ last_week if follows_on else dawn() }}
+    and wk_end_dt > {{ last_week if follows_on else start_of_time() }}
 {% if follows_on %}
     union all
     select

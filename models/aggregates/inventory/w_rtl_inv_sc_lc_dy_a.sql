@@ -7,7 +7,7 @@
 ) }}
 
 with stock as (
-    {% if rebuilding() or snapshots() %}
+    {% if rebuilding() or backfill_span() %}
         select
             items.subclass_wid as prod_dh_wid,
             stock.org_wid,

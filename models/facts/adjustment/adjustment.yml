@@ -1,9 +1,9 @@
 models:
   - name: adjustment_totals
-    description: "Control totals by day, straight from the base fact. Each night's aggregates must tie to them."
+    description: "Control totals by day, straight from the base fact. Each night's aggregates must reconcile with them."
     data_tests:
       - one_row_per: {arguments: {key: [day_dt, wk_end_dt]}}
-      - aggregates_tie:
+      - aggregates_reconcile:
           name: adjustment_aggregates_tie
           arguments:
             subject: adjustment
@@ -21,7 +21,7 @@ models:
     description: "Stock adjustments, one row each, under the versions of their own day and in both currencies."
     data_tests:
       - accounts_for_the_file:
-          name: adjustment_file_ties
+          name: adjustment_file_reconciles
           arguments: {subject: adjustment, staged: "ref('w_rtl_invadj_it_lc_dy_fs')"}
       - has_the_versions_of: {arguments: {dates: [day_dt]}}
     columns:

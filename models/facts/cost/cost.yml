@@ -5,7 +5,7 @@ models:
     data_tests:
       - one_row_per: {arguments: {key: [prod_wid, org_wid, supplier_num, from_dt]}}
       - accounts_for_the_file:
-          name: cost_file_ties
+          name: cost_file_reconciles
           arguments: {subject: cost, staged: "ref('w_rtl_cost_it_lc_dy_fs')"}
       - has_the_versions_of: {arguments: {dates: [from_dt, to_dt]}}
       - ranges_follow_on:
@@ -29,7 +29,7 @@ models:
     data_tests:
       - one_row_per: {arguments: {key: [prod_wid, org_wid, supplier_num]}}
       - matches_open_ranges:
-          name: cost_positions_tie
+          name: cost_positions_reconcile
           arguments: {subject: cost, fact: "ref('w_rtl_cost_it_lc_dy_f')"}
     columns:
       - *batch_id

@@ -18,9 +18,9 @@ models:
       - &inv_in_tran_rtl_amt {name: inv_in_tran_rtl_amt, description: "Stock in transit at retail, in the primary currency."}
 
   - name: inventory_totals
-    description: "Control totals by day, straight from the ranges. Each night's aggregates must tie to them."
+    description: "Control totals by day, straight from the ranges. Each night's aggregates must reconcile with them."
     data_tests:
-      - aggregates_tie:
+      - aggregates_reconcile:
           name: inventory_aggregates_tie
           arguments:
             subject: inventory
@@ -50,7 +50,7 @@ models:
     data_tests:
       - one_row_per: {arguments: {key: [prod_wid, org_wid, from_dt]}}
       - accounts_for_the_file:
-          name: inventory_file_ties
+          name: inventory_file_reconciles
           arguments: {subject: inventory, staged: "ref('w_rtl_inv_it_lc_dy_fs')"}
       - has_the_versions_of: {arguments: {dates: [from_dt, to_dt]}}
       - ranges_follow_on:

@@ -1,4 +1,4 @@
--- Control totals by day, straight from the ranges. Each night's aggregates must tie to them.
+-- Control totals by day, straight from the ranges. Each night's aggregates must reconcile with them.
 {{ config(schema='ops', incremental_strategy='append', meta={'restates': 'day_dt'}) }}
 
 with spans as (

@@ -5,7 +5,7 @@ models:
     data_tests:
       - one_row_per: {arguments: {key: [prod_wid, org_wid, from_dt]}}
       - accounts_for_the_file:
-          name: price_file_ties
+          name: price_file_reconciles
           arguments: {subject: price, staged: "ref('w_rtl_price_it_lc_dy_fs')"}
       - has_the_versions_of: {arguments: {dates: [from_dt, to_dt]}}
       - ranges_follow_on:
@@ -29,7 +29,7 @@ models:
     data_tests:
       - one_row_per: {arguments: {key: [prod_wid, org_wid]}}
       - matches_open_ranges:
-          name: price_positions_tie
+          name: price_positions_reconcile
           arguments: {subject: price, fact: "ref('w_rtl_price_it_lc_dy_f')"}
     columns:
       - *batch_id

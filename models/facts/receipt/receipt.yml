@@ -29,10 +29,10 @@ models:
       - *invrc_rtl_amt
 
   - name: receipt_totals
-    description: "Control totals by day, straight from the base fact. Each night's aggregates must tie to them."
+    description: "Control totals by day, straight from the base fact. Each night's aggregates must reconcile with them."
     data_tests:
       - one_row_per: {arguments: {key: [day_dt, wk_end_dt]}}
-      - aggregates_tie:
+      - aggregates_reconcile:
           name: receipt_aggregates_tie
           arguments:
             subject: receipt
@@ -52,7 +52,7 @@ models:
     description: "Receipts of stock, one row each, under the versions of their own day and in both currencies."
     data_tests:
       - accounts_for_the_file:
-          name: receipt_file_ties
+          name: receipt_file_reconciles
           arguments: {subject: receipt, staged: "ref('w_rtl_invrc_it_lc_dy_fs')"}
       - has_the_versions_of: {arguments: {dates: [day_dt]}}
     columns:

@@ -1,9 +1,9 @@
 models:
   - name: rtv_totals
-    description: "Control totals by day, straight from the base fact. Each night's aggregates must tie to them."
+    description: "Control totals by day, straight from the base fact. Each night's aggregates must reconcile with them."
     data_tests:
       - one_row_per: {arguments: {key: [day_dt, wk_end_dt]}}
-      - aggregates_tie:
+      - aggregates_reconcile:
           name: rtv_aggregates_tie
           arguments:
             subject: rtv
@@ -21,7 +21,7 @@ models:
     description: "Returns to vendors, one row each, under the versions of their own day and in both currencies."
     data_tests:
       - accounts_for_the_file:
-          name: rtv_file_ties
+          name: rtv_file_reconciles
           arguments: {subject: rtv, staged: "ref('w_rtl_invrtv_it_lc_dy_fs')"}
       - has_the_versions_of: {arguments: {dates: [day_dt]}}
     columns:

@@ -1,4 +1,4 @@
--- Control totals by day, straight from the base fact. Each night's aggregates must tie to them.
+-- Control totals by day, straight from the base fact. Each night's aggregates must reconcile with them.
 {{ config(schema='ops', incremental_strategy='add', unique_key=['day_dt', 'wk_end_dt']) }}
 
 {{ control_totals('rtv', ref('w_rtl_invrtv_it_lc_dy_f')) }}

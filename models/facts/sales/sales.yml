@@ -45,10 +45,10 @@ models:
     description: "Tonight's sales by subclass, location and day: what the as-was aggregates above item level add."
 
   - name: sales_totals
-    description: "Control totals by day, straight from the base fact. Each night's aggregates must tie to them."
+    description: "Control totals by day, straight from the base fact. Each night's aggregates must reconcile with them."
     data_tests:
       - one_row_per: {arguments: {key: [day_dt, wk_end_dt]}}
-      - aggregates_tie:
+      - aggregates_reconcile:
           name: sales_aggregates_tie
           arguments:
             subject: sales
@@ -85,7 +85,7 @@ models:
       Rows are only ever added: a correction is another row.
     data_tests:
       - accounts_for_the_file:
-          name: sales_file_ties
+          name: sales_file_reconciles
           arguments: {subject: sales, staged: "ref('w_rtl_sls_trx_it_lc_dy_fs')"}
       - has_the_versions_of: {arguments: {dates: [day_dt]}}
     columns:

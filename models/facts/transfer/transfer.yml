@@ -13,17 +13,17 @@ models:
       - &tsf_rtl_amt {name: tsf_rtl_amt, description: "Stock transferred, at retail, in the primary currency."}
 
   - name: transfer_totals
-    description: "Control totals by day, straight from the base fact. Each night's aggregates must tie to them."
+    description: "Control totals by day, straight from the base fact. Each night's aggregates must reconcile with them."
     data_tests:
       - one_row_per: {arguments: {key: [day_dt, wk_end_dt]}}
-      - aggregates_tie:
+      - aggregates_reconcile:
           name: transfer_in_aggregates_tie
           arguments:
             subject: transfer
             aggregates:
               - ref('w_rtl_invtsf_it_lc_wk_a')
             renamed: [tsf_, tsf_in_]
-      - aggregates_tie:
+      - aggregates_reconcile:
           name: transfer_out_aggregates_tie
           arguments:
             subject: transfer
@@ -43,7 +43,7 @@ models:
       Transfers between locations, one row each, under the versions of their own day and in both currencies.
     data_tests:
       - accounts_for_the_file:
-          name: transfer_file_ties
+          name: transfer_file_reconciles
           arguments: {subject: transfer, staged: "ref('w_rtl_invtsf_it_lc_dy_fs')"}
       - has_the_versions_of: {arguments: {dates: [day_dt]}}
     columns:

@@ -2,7 +2,7 @@
 {{ config(incremental_strategy='view') }}
 
 {{ stage_fact('sales', source('stg', 'w_rtl_sls_trx_it_lc_dy_fts')) }}
-{% if fed(['intraday']) %}
+{% if received(['intraday']) %}
     union all
     {{ stage_fact('sales', ref('intraday_sales')) }}
 {% endif %}

@@ -1,0 +1,67 @@
+"""Reads history packages, and takes one batch's rows from them."""
+
+import json
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from dayclose.batch import hooks, summary
+from dayclose.batch.archive import Entry
+from dayclose.batch.journal import Journal
+from dayclose.batch.state import State
+from dayclose.core import console, disk
+from dayclose.core.project import Project
+from dayclose.core.sql import DuckDb, one_file
+from dayclose.ingest.context import in_force
+from dayclose.ingest.history import History, cached_history, read_history, select_days
+from dayclose.ingest.intake import Received
+from dayclose.ingest.package import Package
+
+# In a warehouse that has its dimensions, history may still need earlier periods and rates.
+FOR_THE_PAST = {"CALENDAR", "EXCH_RATE"}
+
+
+def read(state: State, project: Project, journal: Journal, entry: Entry, packages: list[Package]) -> History:
+    """The same packages are read once, however many commands it takes to load them."""
+    folder, contexts = state.home.work / "history", state.published.contexts
+    sources = [p.path / member if p.path.is_dir() else p.path for p in packages for member in p.members]
+    files = [(str(path), path.stat().st_size, path.stat().st_ctime_ns) for path in dict.fromkeys(sources)]
+    key = json.dumps([files, project.fingerprint, asdict(entry.settings), in_force(contexts)])
+    history = cached_history(folder)
+    if not history or not (history.key == key or history.digest == entry.digest):
+        console.say(f"Reading {', '.join(package.name for package in packages)}.")
+        journal.enter("staging", title="history")
+        for package in packages:
+            hooks.before_unpack(state.home, package.path, package.name)
+        history = read_history(folder, key, packages, project, entry.settings, contexts)
+    summary.refuse_errors(history.received.findings, project.rules, "The history is refused, and nothing was loaded.")
+    return history
+
+
+def masters(project: Project, history: History) -> set[str]:
+    return {name for name in history.received.interfaces if not project.table_of(name).is_fact}
+
+
+def batch_rows(stage: DuckDb, state: State, project: Project, history: History, entry: Entry) -> Received:
+    moves_the_date = entry.business_dt != state.published.business_dt
+    wanted_masters = masters(project, history) if moves_the_date else masters(project, history) & FOR_THE_PAST
+    # A malformed row has no day, so it goes with its packages' first batch.
+    is_first = bool(entry.history) and history.digest not in state.published.histories
+    batch = Received(currencies=history.received.currencies, findings=history.received.findings * is_first)
+    for number, rows in enumerate(history.received.files):
+        target = state.home.parquet / f"{number}.parquet"
+        days = [day["day_dt"] for day in entry.history if day["interface"] == rows.interface]
+        if days := [day for day in days if (number, day) not in history.repeats]:
+            rows = select_days(stage, rows, days, target)
+            rows.mode = "SNAPSHOT" if project.table_of(rows.interface).kind == "positions" else rows.mode
+        elif rows.interface in wanted_masters:
+            disk.link(Path(rows.parquet), target)
+            rows = replace(rows, parquet=str(target))
+        elif is_first and rows.malformed:
+            rows = replace(rows, count=0, mode="DELTA")
+        else:
+            continue
+        batch.files.append(rows if is_first else replace(rows, malformed=0))
+    if is_first:
+        stage.execute(f"insert into stg.malformed from read_parquet({one_file(history.folder + '/malformed.parquet')})")
+    batch.interfaces = [rows.interface for rows in batch.files]
+    return batch

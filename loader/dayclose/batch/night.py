@@ -1,0 +1,93 @@
+"""From packages to nights: which date is next, and whether a package has been loaded already."""
+
+from collections.abc import Iterator
+from datetime import date, timedelta
+from pathlib import Path
+
+from dayclose.batch import hooks
+from dayclose.batch.archive import Entry
+from dayclose.batch.state import State
+from dayclose.core import disk
+from dayclose.core.errors import Refusal
+from dayclose.core.home import Home
+from dayclose.core.project import Project
+from dayclose.core.settings import Settings
+from dayclose.core.sql import DuckDb, one_file
+from dayclose.ingest.delivery import Delivery, by_night
+from dayclose.ingest.package import Package, check_room, package_path
+from dayclose.ingest.reader import TypedRows, filled_columns
+from dayclose.warehouse.records import Published
+
+
+def nights_in(
+    state: State, paths: list[Path], given: date | None, force: bool
+) -> Iterator[tuple[Entry, list[Package]]]:
+    state.require_warehouse(may_be_empty=True)
+    nights = by_night([Package(path) for path in dict.fromkeys(path.resolve() for path in paths)], given)
+    if force and len([day for day in nights if day not in state.published.digests]) > 1:
+        raise Refusal("--force lifts the guards for one night, and these packages make several. Give that night alone.")
+    for day, group in nights.items():
+        failed, forced = state.pending, force
+        if group[0].is_reprocess and failed and failed.kind == "night" and day in (None, failed.business_dt):
+            day, forced = failed.business_dt, force or failed.forced
+            group = failed.packages_in(state.home.pending) + group
+        elif group[0].is_reprocess and not (day := day or state.published.business_dt):
+            raise no_failed_night(group[0])
+        assert day
+        yield Entry("night", day, forced=forced, settings=state.home.settings), group
+
+
+def no_failed_night(package: Package) -> Refusal:
+    return Refusal(f"{package.name} replaces files of a night that failed, and none has. Send the whole package.")
+
+
+def is_next(published: Published, day: date, package: Package) -> bool:
+    """False for a date that has passed."""
+    if published.next_dt and day > published.next_dt:
+        raise Refusal(
+            f"{package.name} is for {day}, but the warehouse is at {published.business_dt} and needs "
+            f"{published.next_dt} next. Run the nights between, or `dayclose skip-to {day - timedelta(days=1)}`."
+        )
+    if (is_due := day == (published.next_dt or day)) and package.is_reprocess:
+        raise no_failed_night(package)
+    return is_due
+
+
+def unpack(home: Home, project: Project, settings: Settings, packages: list[Package]) -> Delivery:
+    """Copy the packages to work/inputs, and unpack the copies to work/unpacked."""
+    inputs, unpacked = disk.empty_folder(home.inputs), disk.empty_folder(home.unpacked)
+    check_room(packages, unpacked, settings.max_unpacked_gb)
+    packages = [package.copy(package_path(inputs, number)) for number, package in enumerate(packages)]
+    for package in packages:
+        hooks.before_unpack(home, package.path, package.name)
+    return Delivery(packages, project, settings, unpacked)
+
+
+def require_loaded(published: Published, day: date, delivery: Delivery) -> None:
+    """Packages for a date that has passed must be the ones that it was loaded with."""
+    known, package = set(published.digests.get(day, [])), delivery.packages[0]
+    if delivery.digest in known or (known.issuperset(delivery.digests) and not delivery.unknown):
+        return
+    if package.is_reprocess:
+        raise no_failed_night(package)
+    if not known:
+        raise Refusal(
+            f"{package.name} is for {day}, a date with no night, and the warehouse is at "
+            f"{published.business_dt}. Send its rows with {published.next_dt}, "
+            f"or put it in with `dayclose replay --from {day} PACKAGE`."
+        )
+    undo = "`dayclose undo` and then this package, or " if day == published.business_dt else ""
+    raise Refusal(
+        f"{package.name} is for {day}, which was loaded with other contents. The warehouse is at "
+        f"{published.business_dt} and needs {published.next_dt} next. To replace that night, run "
+        f"{undo}`dayclose replay --from {day} PACKAGE`."
+    )
+
+
+def intraday_rows(db: DuckDb, path: Path, project: Project) -> TypedRows:
+    """The intraday lines that a night closes."""
+    table, filled = project.table_of("INTRADAY"), filled_columns(db, path)
+    columns = [column.name for column in table.columns if column.name in filled]
+    rows = TypedRows(table.name, table.interface, "intraday", "APPEND", str(path), columns, columns, is_numbered=True)
+    rows.count = db.value(f"select count(*) from read_parquet({one_file(path)})")
+    return rows

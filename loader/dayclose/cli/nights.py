@@ -1,0 +1,173 @@
+"""run, extract, check, load, publish, backfill, intraday and export; demo and init."""
+
+from datetime import date
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+
+from dayclose.cli.options import PATH, Day, Duration, dayclose, night_options, places
+from dayclose.cli.session import one_batch, the_engine, the_project
+from dayclose.core.console import say
+
+COUNT = click.IntRange(1)
+
+
+@dayclose.command()
+@click.option("--inbox", metavar="PLACE", help="Take the packages from this folder or object-store URL.")
+@click.option("--wait", type=Duration(), help="How long to wait for the inbox's next night, such as 4h.")
+@click.option("--source", metavar="URL", help="Extract the night from this database.")
+@click.option("--full", is_flag=True, help="Read every row of the source, and fix any drift.")
+@click.option("--skip", multiple=True, metavar="TABLE", help="Leave this aggregate or export stale for the night.")
+@click.option("--reason", help="Why it is skipped.")
+@partial(night_options, required=False)
+def run(
+    packages: tuple[Path, ...],
+    day: date | None,
+    force: bool,
+    inbox: str | None,
+    wait: float | None,
+    source: str | None,
+    full: bool,
+    skip: tuple[str, ...],
+    reason: str | None,
+) -> None:
+    """Load, build and publish, night by night in date order."""
+    if bool(packages or source) == bool(inbox) or (inbox and day) or (wait and not inbox) or (full and not source):
+        raise click.UsageError(
+            "Give PACKAGES, --source or both; or --inbox. --wait is for an inbox, --full for a source."
+        )
+    if bool(skip) != bool(reason):
+        raise click.UsageError("--skip and --reason go together.")
+    from dayclose.commands import inbox as inboxes
+    from dayclose.commands import nights
+
+    with one_batch() as (state, pipeline):
+        pipeline.builder.skips = dict.fromkeys(skip, reason or "")
+        if inbox:
+            return inboxes.run(state, pipeline, inbox, wait or 0, force)
+        if source:
+            from dayclose.commands.extract import for_the_warehouse
+            from dayclose.extract.packing import Extract
+
+            state.require_warehouse(may_be_empty=True)
+            extract = Extract(state.home, pipeline.project, source, full)
+            if not (extracted := for_the_warehouse(extract, state.engine, pipeline.journal)):
+                return None
+            packages += (extracted,)
+        return nights.run(state, pipeline, list(packages), day, force)
+
+
+@dayclose.command()
+@click.option("--source", metavar="URL", required=True, help="The database, such as postgresql://user@host/rms.")
+@click.option("--full", is_flag=True, help="Read every row, and fix any drift.")
+@click.option("--out", metavar="PLACE", help="Write it for another system, to this folder or object-store URL.")
+@places
+def extract(source: str, full: bool, out: str | None) -> None:
+    """Write a package from the merchandising database."""
+    from dayclose.batch.journal import Journal
+    from dayclose.commands.extract import for_another_system, for_the_warehouse
+    from dayclose.extract.packing import Extract
+
+    engine = the_engine()
+    with engine.home.lock():
+        job, journal = Extract(engine.home, the_project(), source, full), Journal(engine.home)
+        if out:
+            say(f"Wrote {for_another_system(job, engine, journal, out)}.")
+        elif path := for_the_warehouse(job, engine, journal):
+            say(f"Wrote {path}. Next: `dayclose run` with it, which moves the watermarks.")
+
+
+@dayclose.command()
+@night_options
+def check(packages: tuple[Path, ...], day: date | None, force: bool) -> None:
+    """A dry run: what would load, be held, move or be refused."""
+    from dayclose.batch.scratch import in_a_copy
+    from dayclose.commands import nights
+
+    home = the_engine().home
+    home.require_duckdb("A dry run", "`dayclose load` makes the same checks, and publishes nothing.")
+    with in_a_copy(home, the_project()) as pipeline:
+        nights.check(pipeline.state, pipeline, list(packages), day, force)
+
+
+@dayclose.command()
+@night_options
+def load(packages: tuple[Path, ...], day: date | None, force: bool) -> None:
+    """Validate one night's files and stage them for `dbt build`."""
+    from dayclose.commands import nights
+
+    with one_batch() as batch:
+        nights.load(*batch, list(packages), day, force)
+
+
+@dayclose.command()
+@places
+def publish() -> None:
+    """Reconcile the built night and make it visible to readers."""
+    from dayclose.commands import nights
+
+    with one_batch() as batch:
+        nights.publish(*batch)
+
+
+@dayclose.command()
+@click.argument("packages", nargs=-1, required=True, type=PATH)
+@click.option("--from", "start", type=Day(), help="Leave out the days before this one.")
+@click.option("--to", "end", type=Day(), help="Leave out the days after this one.")
+@click.option("--backward", is_flag=True, help="Start from the newest day.")
+@click.option("--batch-rows", type=COUNT, default=5_000_000, show_default=True, help="About how many make a batch.")
+@click.option("--max-batches", type=COUNT, help="Stop after this many. The same command goes on.")
+@click.option("--force", is_flag=True, help="Lift the guards for these batches. It is recorded.")
+@places
+def backfill(packages: tuple[Path, ...], **options: Any) -> None:
+    """Load history, many days in each batch."""
+    from dayclose.commands import backfill
+
+    with one_batch() as batch:
+        backfill.run(*batch, list(packages), **options)
+
+
+@dayclose.command()
+@click.argument("files", nargs=-1, required=True, type=PATH)
+@places
+def intraday(files: tuple[Path, ...]) -> None:
+    """Show small sales files in rpt.sales_live at once."""
+    from dayclose.commands import intraday
+
+    intraday.take(the_engine(), the_project(), list(files))
+
+
+@dayclose.command()
+@click.argument("place")
+@click.option("--format", type=click.Choice(["parquet", "csv"]), default="parquet", show_default=True)
+@click.option("--since", type=click.IntRange(0), metavar="RUN_ID", help="Write what came after this run; 0 for all.")
+@places
+def export(place: str, format: str, since: int | None) -> None:
+    """Write the export runs to PLACE, a folder or an object-store URL, with a manifest."""
+    from dayclose.commands import export
+
+    export.export(the_engine(), place, format, since)
+
+
+@dayclose.command()
+@click.argument("folder", type=PATH, default="demo")
+@click.option("--nights", type=click.IntRange(1, 60), default=4, show_default=True, help="How many nights to run.")
+@places
+def demo(folder: Path, nights: int) -> None:
+    """Make up a retailer and run its first nights in FOLDER (./demo)."""
+    from dayclose.commands import demo
+
+    with one_batch(the_engine(folder / "warehouse")) as batch:
+        demo.run(*batch, folder, nights)
+
+
+@dayclose.command()
+@click.argument("folder", type=PATH)
+def init(folder: Path) -> None:
+    """Copy the dbt project to FOLDER, to extend it."""
+    from dayclose.core import project
+
+    project.init(folder)
+    say(f"The project is in {folder}. Run dayclose and dbt from there, or give --project.")

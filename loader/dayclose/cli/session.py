@@ -1,0 +1,75 @@
+"""Opens the home that the options name."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from dayclose.core.console import complain
+from dayclose.core.errors import Refusal
+from dayclose.core.home import Home, environment
+from dayclose.core.settings import Operations, Settings
+
+if TYPE_CHECKING:
+    from dayclose.batch.pipeline import Pipeline
+    from dayclose.batch.state import State
+    from dayclose.core.project import Project
+    from dayclose.warehouse.engine import Engine
+
+
+def the_engine(default_home: Path = Path("warehouse")) -> "Engine":
+    from dayclose.warehouse.engines import engine_of
+
+    ctx = click.get_current_context()
+    home = Home(ctx.meta.get("home", default_home), target=ctx.meta.get("target"))
+    if home.operations.memory_limit:
+        ctx.with_resource(environment(DAYCLOSE_MEMORY_LIMIT=home.operations.memory_limit))
+    return engine_of(home)
+
+
+def the_project() -> "Project":
+    from dayclose.core.project import Project
+
+    return Project(click.get_current_context().meta.get("project"))
+
+
+@contextmanager
+def one_batch(engine: "Engine | None" = None, *, may_be_damaged: bool = False) -> Iterator[tuple["State", "Pipeline"]]:
+    """Lock the home, and keep a record of the run."""
+    from dayclose.batch.journal import Journal
+    from dayclose.batch.pipeline import Pipeline
+    from dayclose.batch.state import State
+    from dayclose.monitoring.notify import tell_of
+    from dayclose.warehouse.engines import engine_of
+
+    ctx, unreadable = click.get_current_context(), None
+    try:
+        engine = engine or the_engine()
+    except Refusal as refusal:  # A night that its settings stop must still be recorded, sent and reported.
+        unreadable = refusal
+        engine = engine_of(Home(ctx.meta.get("home", Path("warehouse")), (Settings(), Operations())))
+    with engine.home.lock():
+        journal = Journal(engine.home, str(ctx.info_name), partial(tell_of, engine.home))
+        try:
+            with journal.recording():
+                if unreadable:
+                    raise unreadable
+                with engine.lease():
+                    state = State(engine, may_be_damaged=may_be_damaged)
+                    with Pipeline(state, the_project(), journal) as pipeline:
+                        yield state, pipeline
+        finally:
+            if journal.has_finished:
+                refresh_report(engine)
+
+
+def refresh_report(engine: "Engine") -> None:
+    try:
+        from dayclose.monitoring.report import page
+
+        page.write(engine, engine.home.report)
+    except Exception as error:  # The night's own outcome stands.
+        complain(f"Warning: {engine.home.report} could not be written: {error}")

@@ -1,0 +1,1 @@
+"""Paths, settings, the project's declarations, errors and SQL helpers."""

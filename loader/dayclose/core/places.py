@@ -1,0 +1,73 @@
+"""A folder, or an object store's URL through fsspec."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from dayclose.core import disk, secrets
+from dayclose.core.errors import Refusal
+
+
+class Place:
+    def __init__(self, where: str) -> None:
+        import fsspec
+
+        secrets.remember(where)
+        self.is_local = "://" not in where
+        self.name = str(Path(where).resolve()) if self.is_local else where.rstrip("/")
+        self.files, self.root = fsspec.filesystem("file"), self.name
+        if not self.is_local:
+            try:
+                self.files, self.root = fsspec.url_to_fs(self.name, use_listings_cache=False)
+            except (ImportError, ValueError) as error:
+                raise Refusal(f"{where} cannot be used: {error}. The `s3` extra installs s3fs.") from error
+
+    def __str__(self) -> str:
+        return self.name
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # Each store's library has errors of its own.
+            cause, remedy = f"{type(error).__name__}: {error}", "path" if self.is_local else "URL and the credentials"
+            raise Refusal(f"{self} cannot be reached. {cause}\nCheck the {remedy}.", [cause]) from error
+
+    def stamps(self) -> dict[str, str]:
+        """Each file's name, with a text that changes when the file does."""
+        if self.is_local and not Path(self.root).is_dir():
+            raise Refusal(f"{self} is not a folder.")
+        with self._explained():
+            if not self.files.exists(self.root):  # A prefix with nothing under it does not exist, but its bucket must.
+                self.files.ls(self.root.split("/")[0])
+                return {}
+            marks = ("size", "ETag", "etag", "LastModified", "mtime", "updated")
+            return {
+                entry["name"].rpartition("/")[2]: " ".join(str(entry[mark]) for mark in marks if mark in entry)
+                + " open" * (self.is_local and disk.is_being_written(Path(entry["name"])))
+                for entry in self.files.ls(self.root, detail=True)
+                if entry["type"] == "file"
+            }
+
+    def fetch(self, name: str, folder: Path) -> Path:
+        """A local path to the file, which is downloaded to `folder` if need be."""
+        if not self.is_local:
+            with self._explained():
+                self.files.get_file(f"{self.root}/{name}", str(folder / name))
+        return Path(self.root if self.is_local else folder, name)
+
+    def holds(self, name: str) -> bool:
+        with self._explained():
+            return bool(self.files.exists(f"{self.root}/{name}"))
+
+    def put(self, path: Path, name: str = "") -> None:
+        """Move a file here. It appears whole or not at all."""
+        target = f"{self.root}/{name or path.name}"
+        if self.is_local:
+            Path(self.root).mkdir(parents=True, exist_ok=True)
+            disk.sync(draft := Path(shutil.move(path, f"{target}.part")))
+            return disk.move(draft, Path(target))
+        with self._explained():
+            self.files.put_file(str(path), target)
+        path.unlink()

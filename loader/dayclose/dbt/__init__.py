@@ -1,0 +1,1 @@
+"""Runs dbt in this process, and chooses the nodes that a batch needs."""

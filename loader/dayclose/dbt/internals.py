@@ -1,0 +1,99 @@
+"""Every use of dbt's internals from Python. The pins in pyproject.toml are as narrow as they are for this module.
+
+dbtRunner is public. The fields of the manifest, of its results and of its events are not promised to stay, and
+neither are the adapters' connections.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Node:
+    id: str
+    name: str
+    alias: str
+    kind: str
+    # From the top down, without models/ itself.
+    folders: list[str]
+    # As readers know it.
+    schema: str
+    relation: str
+    tags: list[str]
+    parents: set[str]
+    # It is written once for each batch, and entered in the ledger.
+    is_nightly: bool
+    strategy: str | None
+    can_be_rebuilt: bool
+
+
+@dataclass(frozen=True)
+class Result:
+    name: str
+    status: str
+    message: str
+    sql: str | None
+
+
+def nodes(manifest: Any) -> dict[str, Node]:
+    return {
+        id: Node(
+            *(id, node.name, node.alias, str(node.resource_type), node.fqn[1:-1], node.schema.removeprefix("work_")),
+            *(node.relation_name, node.tags, set(node.depends_on_nodes)),
+            is_nightly=node.resource_type != "operation" and node.config.materialized in ("nightly", "snapshot"),
+            strategy=node.config.get("incremental_strategy"),
+            can_be_rebuilt=node.config.get("full_refresh") is not False,
+        )
+        for id, node in manifest.nodes.items()
+    }
+
+
+def tag_only(manifest: Any, tag: str, names: set[str]) -> None:
+    """Tag these nodes, in memory. dbt tries each pattern on every node, so one tag is far quicker than many names."""
+    for node in manifest.nodes.values():
+        node.tags = [other for other in node.tags if other != tag] + [tag] * (node.name in names)
+
+
+def listener(manifest: Any, on_start: Callable[[str], None], on_end: Callable[[Result, int], None]) -> Any:
+    """A callback for dbtRunner. `on_end` also gets the number of nodes in the run, once dbt has said it."""
+    total = 0
+
+    def listen(event: Any) -> None:
+        nonlocal total
+        if event.info.name == "LogStartLine":
+            total = event.data.total
+        elif event.info.name == "NodeStart":
+            on_start(event.data.node_info.node_name)
+        elif event.info.name == "NodeFinished":
+            node, result = event.data.node_info, event.data.run_result
+            sql = getattr(manifest.nodes.get(node.unique_id), "compiled_code", None)
+            on_end(Result(node.node_name, result.status, result.message, sql), total)
+
+    return listen
+
+
+def failures(outcome: Any) -> list[Result]:
+    return [
+        Result(result.node.name, result.status, result.message or "", getattr(result.node, "compiled_code", None))
+        for result in outcome.result.results
+        if result.status in ("error", "fail")
+    ]
+
+
+def cancel(name: str) -> None:
+    """Have the database give up the statement that a node is running. dbt can only cancel a whole run."""
+    from dbt.adapters.factory import FACTORY
+
+    for adapter in list(FACTORY.adapters.values()):
+        connections: Any = adapter.connections
+        for connection in list(connections.thread_connections.values()):
+            if name in (connection.name or "").split(".")[2:3] and connection.state == "open":
+                connections.cancel(connection)
+
+
+def release_database() -> None:
+    """dbt would keep the file locked. Its public `keep_open: false` costs a checkpoint between nodes."""
+    from dbt.adapters.duckdb.connections import DuckDBConnectionManager
+
+    DuckDBConnectionManager.close_all_connections()  # type: ignore[no-untyped-call]

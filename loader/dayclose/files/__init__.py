@@ -1,1 +1,0 @@
-"""From a package of files to typed staging tables."""

@@ -1,0 +1,117 @@
+"""Context files, such as SALES.csv.ctx, which say how a data file is written."""
+
+import io
+import re
+from dataclasses import dataclass, field
+
+from dayclose.core.errors import Refusal
+from dayclose.core.project import Table
+from dayclose.ingest.dates import format_pattern
+from dayclose.ingest.package import squeezed
+
+# The first mode of each kind is its default.
+MODES = {
+    "full": ["FULL", "DELTA"],
+    "nodes": ["FULL", "DELTA"],
+    "positions": ["DELTA", "FULL", "REPLACE"],
+    "transactions": ["APPEND", "REPLACE", "CHANGES"],
+    "upsert": ["DELTA"],
+}
+SWITCH = {"TRUE": True, "YES": True, "Y": True, "1": True, "FALSE": False, "NO": False, "N": False, "0": False}
+TRIMS = {"LRTRIM": "trim", "LDRTRIM": "trim", "LTRIM": "ltrim", "RTRIM": "rtrim", "NOTRIM": ""}
+TRIMS |= {word: "trim" if on else "" for word, on in SWITCH.items()}
+LINE_ENDS = {"N", "RN", "R", "NEWLINE", "DETECTEDNEWLINE", "LF", "CRLF", "CR", "0X0A", "0X0D0A"}
+
+
+@dataclass
+class Context:
+    # The context file's own name, for messages.
+    name: str = ""
+    mode: str = ""
+    delimiter: str | None = None
+    date_pattern: str | None = None
+    decimal: str | None = None
+    encoding: str = "utf-8-sig"
+    skip: int = 0
+    reject_limit: int = 0
+    trim: str = "trim"
+    ignore_blank_lines: bool = True
+    columns: list[str] = field(default_factory=list)
+
+    @classmethod
+    def parse(cls, content: str, file_name: str, table: Table) -> "Context":
+        context, in_list = cls(file_name, MODES[table.kind][0]), False
+        for number, line in enumerate(content.splitlines(), 1):
+            if not line.strip():
+                continue
+            setting = re.fullmatch(r"\s*#([^#]+)#?(.*?)(?:# *)?", line)
+            try:
+                if setting:
+                    in_list = squeezed(setting[1]) == "COLUMNLIST"
+                    context._set(squeezed(setting[1]), setting[2], table)
+                elif in_list:
+                    context.columns += line.replace(",", " ").split()
+                else:
+                    raise ValueError("a line such as #DELIMITER#;#")
+            except ValueError as error:
+                raise Refusal(
+                    f"{file_name} line {number}: {line.strip()!r} is not understood; expected {error}."
+                ) from None
+        return context
+
+    def _set(self, key: str, raw: str, table: Table) -> None:
+        """Take one setting, or raise ValueError with what was expected."""
+        value = raw.strip(" ")
+        word = value.strip().upper()
+        match key:
+            case "TABLE":
+                names = [table.name.removesuffix("_dat").upper(), (table.dat or "").removesuffix(".dat")]
+                expect(word in (*names, table.interface), f"the table {names[0]}")
+            case "DELIMITER":
+                self.delimiter = "\t" if word in ("\\T", "TAB") else value
+                expect(len(self.delimiter) == 1 and self.delimiter != '"', "one character, or \\t")
+            case "DATEFORMAT":
+                self.date_pattern = format_pattern(word)
+                expect(bool(self.date_pattern) or word == "AUTO", "a format such as DD/MM/YYYY or DD-MON-YY")
+            case "DECIMALSEPARATOR":
+                expect(value in (".", ","), "a point or a comma")
+                self.decimal = value
+            case "CHARACTERSET":
+                self.encoding = "utf-8-sig" if squeezed(word) == "UTF8" else word
+                try:
+                    io.TextIOWrapper(io.BytesIO(), self.encoding)
+                except LookupError:
+                    raise ValueError("a name such as WINDOWS-1252 or UTF-16") from None
+            case "SKIPHEADERS" | "REJECTLIMIT":
+                expect(word.isdecimal(), "a whole number")
+                setattr(self, "skip" if key == "SKIPHEADERS" else "reject_limit", int(word))
+            case "TRIMSPACES":
+                expect(word in TRIMS, "lrtrim, ltrim, rtrim or notrim")
+                self.trim = TRIMS[word]
+            case "IGNOREBLANKLINES":
+                expect(word in SWITCH, "true or false")
+                self.ignore_blank_lines = SWITCH[word]
+            case "TRUNCATECOL":  # Text columns have no width, so nothing is ever cut.
+                expect(word in SWITCH, "true or false")
+            case "RECORDDELIMITER":
+                expect(squeezed(word) in LINE_ENDS, "\\n or \\r\\n: records must end at line ends")
+            case "MODE":
+                expect(word in MODES[table.kind], " or ".join(MODES[table.kind]) + f" for {table.interface}")
+                self.mode = word
+            case "COLUMNLIST":
+                self.columns = value.replace(",", " ").split()
+            case _:
+                raise ValueError("one of the settings that docs/files.md lists")
+
+
+def in_force(batches: list[dict[str, str]]) -> dict[str, str]:
+    """The context files that count after these. A new one for a whole file also ends those stored for its parts."""
+    stored: dict[str, str] = {}
+    for sent in batches:
+        stored = {name: content for name, content in stored.items() if re.sub(r"_\d+\.", ".", name) not in sent} | sent
+    return stored
+
+
+def expect(holds: bool, what: str) -> None:
+    if not holds:
+        raise ValueError(what)

@@ -1,0 +1,109 @@
+"""History packages, read once into typed Parquet and kept in work/history until their last batch."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from dayclose.core import disk
+from dayclose.core.project import Project, Table
+from dayclose.core.settings import Settings
+from dayclose.core.sql import DuckDb, connect, name, one_file, text
+from dayclose.ingest.delivery import Delivery
+from dayclose.ingest.intake import SCHEMA, Intake, Received
+from dayclose.ingest.lines import InputFile
+from dayclose.ingest.package import Package, check_room, package_path
+from dayclose.ingest.reader import PARQUET, TypedRows, filled_columns
+
+
+def with_series(paths: list[Path]) -> list[Path]:
+    """X.zip brings X.zip.1, X.zip.2 and so on with it: they may share a day."""
+    found = []
+    for path in (path.resolve() for path in paths):
+        parts = [p for p in path.parent.glob("*.[0-9]*") if re.fullmatch(re.escape(path.name) + r"\.\d+", p.name)]
+        found += [path, *sorted(parts, key=lambda part: int(part.suffix[1:]))]
+    return list(dict.fromkeys(found))
+
+
+def without_repeats(files: list[InputFile]) -> list[InputFile]:
+    """Each package of a series may bring the masters, calendar and rates again."""
+    kept: list[InputFile] = []
+    for file in files:
+        if not (file.table.is_fact or file.is_context):
+            is_whole = file.table.kind in ("full", "nodes")
+            same = [old for old in kept if old.name == file.name and not old.is_context]
+            kept = [old for old in kept if not (old in same and (is_whole or old.digest == file.digest))]
+        kept.append(file)
+    return kept
+
+
+@dataclass
+class History:
+    folder: str
+    key: str
+    digest: str
+    packages: list[str]
+    received: Received
+    # One per interface and day: interface, day_dt, row_count and a digest of the rows.
+    days: list[dict[str, Any]] = field(default_factory=list)
+    # A file's number, with a day whose rows another file has too.
+    repeats: list[tuple[int, str]] = field(default_factory=list)
+
+    def count_days(self, db: DuckDb, table: Table) -> None:
+        columns = ", ".join(name(column.name) for column in table.columns)
+        by_file = db.rows(f"""
+            select day_dt::varchar, count(*), sum(hash({columns})), row_id >> 40
+            from ({self.received.query(table)}) group by all order by all""")
+        for day, files in groupby(by_file, key=lambda found: found[0]):
+            distinct = set()
+            for _, rows, digest, number in files:
+                if (rows, digest) in distinct:
+                    self.repeats.append((number, day))
+                distinct.add((rows, digest))
+            rows, digest = map(sum, zip(*distinct, strict=True))
+            self.days.append({"interface": table.interface, "day_dt": day, "row_count": rows, "digest": str(digest)})
+
+    def mode(self, interface: str) -> str:
+        return next(rows.mode for rows in self.received.files if rows.interface == interface)
+
+
+def cached_history(folder: Path) -> History | None:
+    with suppress(FileNotFoundError, ValueError):
+        history = disk.read_json(folder / "history.json", History)
+        return history if history.folder == str(folder) else None
+    return None
+
+
+def read_history(
+    folder: Path, key: str, packages: list[Package], project: Project, settings: Settings, stored: list[dict[str, str]]
+) -> History:
+    """`stored` is the warehouse's context files."""
+    unpacked = disk.empty_folder(disk.empty_folder(folder) / "unpacked")
+    check_room(packages, folder, settings.max_unpacked_gb)
+    packages = [package.copy(package_path(folder, number)) for number, package in enumerate(packages)]
+    delivery = Delivery(packages, project, settings, unpacked)
+    delivery.files = without_repeats(delivery.files)
+    with connect(folder / "scratch.duckdb") as db:
+        db.execute(SCHEMA)
+        received = Intake(db, stored, folder, is_history=True).read(delivery)
+        history = History(str(folder), key, delivery.digest, [package.name for package in packages], received)
+        db.execute(f"copy stg.malformed to {text(folder / 'malformed.parquet')}")
+        for table in project.tables:
+            if table.is_fact and table.interface in received.interfaces:
+                history.count_days(db, table)
+    disk.remove(unpacked, folder / "scratch.duckdb")
+    for path in folder.iterdir():
+        disk.sync(path)
+    disk.write_json(folder / "history.json", history)
+    return history
+
+
+def select_days(db: DuckDb, rows: TypedRows, days: list[str], target: Path) -> TypedRows:
+    wanted = f"day_dt between '{min(days)}' and '{max(days)}' and day_dt in ({', '.join(map(text, days))})"
+    source = f"read_parquet({one_file(rows.parquet)}, hive_partitioning = false)"
+    query = f"select file_row_number + 1 as row_no, * from {source} where {wanted}"
+    count = db.value(f"copy ({query}) to {text(target)} ({PARQUET})")
+    filled = [column for column in filled_columns(db, target) if column != "row_no"]
+    return replace(rows, parquet=str(target), filled=filled, count=count, is_numbered=True)

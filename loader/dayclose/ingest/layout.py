@@ -1,0 +1,122 @@
+"""Where a file's header is, what separates it, and which column is which. The declared names show all three."""
+
+import re
+from contextlib import closing
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import islice
+
+from dayclose.core.errors import Refusal
+from dayclose.core.project import Column, Table
+from dayclose.ingest.lines import InputFile
+from dayclose.ingest.package import squeezed
+
+HEAD_LINES = 100
+
+
+@dataclass(frozen=True)
+class Layout:
+    delimiter: str
+    skip: int
+    line_end: str
+    names: list[str]
+    columns: dict[int, Column]
+
+    @property
+    def unknown(self) -> list[str]:
+        return [name for n, name in enumerate(self.names) if n not in self.columns and n not in self.spare]
+
+    @property
+    def spare(self) -> range:
+        """The nameless columns that separators at the header's end make. A value in one means a shifted row."""
+        return range(max(n for n, name in enumerate(self.names) if name) + 1, len(self.names))
+
+
+def find_layout(file: InputFile) -> Layout:
+    context, table = file.context, file.table
+    with closing(file.lines()) as lines:
+        head = list(islice(lines, max(HEAD_LINES, context.skip + 1)))
+    declared = {squeezed(column.name): column for column in table.columns}
+    delimiters = [context.delimiter] if context.delimiter else ["|"] if file.is_dat else [",", ";", "\t", "|"]
+    listed = context.columns or ([column.name.upper() for column in table.columns] if file.is_dat else [])
+
+    def fields(number: int, delimiter: str) -> list[str]:
+        return [name.strip() for name in file.split(head[number], delimiter) or []]
+
+    def known(place: tuple[int, str]) -> int:
+        return len({squeezed(name) for name in fields(*place)} & declared.keys())
+
+    places = [(number, delimiter) for number in range(len(head)) for delimiter in delimiters]
+    number, delimiter = max(places, key=known, default=(-1, delimiters[0]))
+    header = fields(number, delimiter) if head and known((number, delimiter)) >= min(len(listed) or 1, 2) else []
+    if not header and not listed:
+        needed = ", ".join(column.name.upper() for column in table.columns if column.required)
+        raise Refusal(
+            f"{file.name} {'has no header' if head else 'is empty'}. It needs a line that names {needed}, "
+            f"or #COLUMNLIST# in {file.context.name}."
+        )
+    if not header:
+        number = -1
+        delimiter = max(delimiters, key=lambda mark: sum(len(fields(n, mark)) == len(listed) for n in range(len(head))))
+    for position, name in enumerate(header if listed else []):
+        if squeezed(name) in declared and squeezed(name) != squeezed("".join(listed[position : position + 1])):
+            raise Refusal(
+                f"{file.name} line {number + 1} has {name} as column {position + 1}, but "
+                f"{f'#COLUMNLIST# in {file.context.name}' if context.columns else 'the documented order'} "
+                f"gives another order: {', '.join(listed)}. Make the two agree."
+            )
+
+    names = listed or header
+    skip = max(number + 1, context.skip)
+    columns = {n: declared[squeezed(name)] for n, name in enumerate(names) if squeezed(name) in declared}
+    check_columns(file, table, names, list(columns.values()))
+    for above in range(min(skip, len(head))):
+        values = fields(above, delimiter)
+        keys = [values[n] for n, column in columns.items() if column.required and n < len(values)]
+        if above != number and len(values) == len(names) > 1 and all(keys) and is_data(values, columns):
+            raise Refusal(
+                f"{file.name} line {above + 1} looks like a row of data, but it stands above the header "
+                "or within #SKIPHEADERS#, where it would be lost. Move or remove it."
+            )
+    ends = re.search(r"\r\n$|\r$", head[min(skip, len(head) - 1)]) if head else None
+    return Layout(delimiter, skip, ends[0] if ends else "\n", names, columns)
+
+
+def is_data(values: list[str], columns: dict[int, Column]) -> bool:
+    typed = [values[n] for n, column in columns.items() if column.type != "varchar" and column.required]
+    if typed:
+        return all(re.search(r"\d", value) for value in typed)
+    return sum(map(bool, values)) * 2 > len(values) and any(value.isdigit() for value in values)
+
+
+def check_columns(file: InputFile, table: Table, names: list[str], present: list[Column]) -> None:
+    absent = [column for column in table.columns if column not in present]
+    unknown = [name for name in names if squeezed(name) not in {squeezed(column.name) for column in present}]
+    near = {column: name for name in unknown for column in absent if is_near_miss(name, column.name)}
+    faults = [f"{column.name.upper()} stands twice" for column in dict.fromkeys(present) if present.count(column) > 1]
+    faults += [f"{name} is not a column: did you mean {column.name.upper()}?" for column, name in near.items()]
+    faults += [f"{column.name.upper()} is missing" for column in absent if column.required and column not in near]
+    if table.kind in ("transactions", "positions") and not faults and not any(c.is_measure for c in present):
+        faults.append("there is no quantity or amount")
+    if faults:
+        raise Refusal(f"{file.name}: in the header, {'; '.join(faults)}")
+
+
+def is_near_miss(sent: str, declared: str) -> bool:
+    """One word left out, or words that are shortened, spelled out or mistyped. LVL3 is no miss of LVL4."""
+    ours, theirs = declared.upper().split("_"), re.findall(r"[^\W_]+", sent.upper())
+    if re.findall(r"\d+", sent) != re.findall(r"\d+", declared):
+        return False
+    if SequenceMatcher(None, squeezed(sent), squeezed(declared)).ratio() >= 0.93:
+        return True
+
+    def alike(a: str, b: str) -> bool:
+        short, long = sorted((a, b), key=len)
+        spelled_out = len(short) > 2 and re.match(".*".join(map(re.escape, short)), long)
+        return bool(spelled_out) or sorted(a) == sorted(b) or SequenceMatcher(None, a, b).ratio() >= 0.75
+
+    if len(ours) == len(theirs):
+        return all(map(alike, ours, theirs))
+    return len(theirs) == len(ours) - 1 and (
+        theirs == ours[:-1] or (len(theirs) > 1 and any(theirs == ours[:n] + ours[n + 1 :] for n in range(len(ours))))
+    )

@@ -1,0 +1,99 @@
+"""An unpacked file, as numbered lines and records."""
+
+import csv
+import re
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from dayclose.core.errors import Refusal
+from dayclose.core.project import Table
+from dayclose.ingest.context import Context
+from dayclose.ingest.package import CHUNK, MAX_LINE
+
+UNDECODED = re.compile("[\udc80-\udcff\x00]")
+
+
+@dataclass
+class InputFile:
+    """A data file or a context file."""
+
+    table: Table
+    # SALES_2.csv is part 2 of the whole SALES.csv. A context file has the names of the file that it describes.
+    name: str
+    whole_name: str
+    part: str = ""
+    is_context: bool = False
+    # A context file's content.
+    text: str = ""
+    path: Path = field(default_factory=Path)
+    digest: str = ""
+    context: Context = field(default_factory=Context)
+    # Which of the night's packages brought it, and its path there.
+    package: int = 0
+    member: str = ""
+
+    @property
+    def is_dat(self) -> bool:
+        return self.whole_name.endswith(".dat")
+
+    def lines(self) -> Generator[str, None, None]:
+        encoding = self.context.encoding.removesuffix("-sig").upper()
+        remedy = f"Save it as UTF-8, or name its encoding in {self.context.name}, such as #CHARACTERSET#WINDOWS-1252#."
+        # Bad bytes are kept as surrogates just long enough to say which line they are on.
+        with self.path.open(encoding=self.context.encoding, errors="surrogateescape", newline="") as file:
+            number = 0
+            try:
+                while line := file.readline(MAX_LINE + 1):
+                    number += 1
+                    if len(line) > MAX_LINE:
+                        raise Refusal(f"{self.name} line {number} is over {MAX_LINE:,} characters, which is the limit.")
+                    if bad := UNDECODED.search(line):
+                        near = line[max(bad.start() - 20, 0) : bad.end() + 20].strip().encode(errors="surrogateescape")
+                        raise Refusal(f"{self.name} line {number} is not {encoding} text: {repr(near)[1:]}. {remedy}")
+                    yield line
+            except UnicodeError as error:
+                raise Refusal(f"{self.name} is not {encoding} text after line {number}. {remedy}") from error
+
+    def count_lines(self) -> int | None:
+        """Lines up to the last one that is not empty, or None if their ends are mixed."""
+        feeds = returns = 0
+        tail = b""
+        with self.path.open("rb") as file:
+            while chunk := file.read(CHUNK):
+                feeds += chunk.count(b"\n")
+                returns += chunk.count(b"\r") if b"\r" in chunk else 0
+                tail = (tail + chunk[-1000:])[-1000:]
+        if feeds and returns and feeds != returns:
+            return None
+        at_the_end = tail[len(tail.rstrip(b"\r\n")) :].count(b"\n" if feeds else b"\r")
+        return max(feeds, returns) - at_the_end + 1
+
+    def split(self, raw: str, delimiter: str) -> list[str] | None:
+        """The fields of one record, or None if its quotes are broken."""
+        if self.is_dat or '"' not in raw:
+            return raw.rstrip("\r\n").split(delimiter)
+        for text in (raw, re.sub(f'" +(?={re.escape(delimiter)}|\r|$)', '"', raw)):
+            try:
+                return next(csv.reader([text], delimiter=delimiter, strict=True, skipinitialspace=True))
+            except csv.Error:
+                continue
+        return None
+
+    def records(self, delimiter: str, skip: int) -> Iterator[tuple[int, str, list[str] | None]]:
+        """Each record's first line number, raw text and fields."""
+        csv.field_size_limit(MAX_LINE)
+        lines = enumerate(self.lines(), 1)
+        for number, raw in lines:
+            if number <= skip:
+                continue
+            fields = self.split(raw, delimiter)
+            if fields is None and raw.count('"') % 2:
+                while fields is None:
+                    more = next(lines, (0, ""))[1]
+                    raw += more
+                    fields = self.split(raw, delimiter) if '"' in more else None
+                    if fields is None and (not more or len(raw) > MAX_LINE or raw.count('"') % 2 == 0):
+                        # No reject limit covers this: nobody can tell how many rows the quote swallowed.
+                        raise Refusal(f'{self.name} line {number} opens a quote that is never closed. Write a " as "".')
+            yield number, raw.rstrip("\r\n"), fields

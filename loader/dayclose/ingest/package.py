@@ -1,0 +1,166 @@
+"""A ZIP or a folder: listing it, copying it and unpacking it, within limits."""
+
+import hashlib
+import re
+import shutil
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date
+from lzma import LZMAError
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from dayclose.core.errors import Refusal
+from dayclose.ingest.dates import parse_date
+
+MAX_ENTRIES = 10_000
+MAX_LINE = 1_000_000
+CHUNK = 8 << 20
+PARAMETERS = "RA_SRC_CURR_PARAM_G.dat"
+REPROCESS = "RI_REPROCESS_DATA"
+LITTER = re.compile(r"(^|/)(__MACOSX/.*|\.DS_Store|\._[^/]*|Thumbs\.db|desktop\.ini|~\$[^/]*|\.~lock\.[^/]*)$", re.I)
+
+
+def squeezed(name: str) -> str:
+    """A file's or column's name without case, spacing or punctuation."""
+    return re.sub(r"[\W_]+", "", name).upper()
+
+
+def package_path(folder: Path, number: int) -> Path:
+    """Where a batch keeps its copy of a package."""
+    return folder / f"package_{number + 1}.zip"
+
+
+def base_name(member: str) -> str:
+    return PurePosixPath(member.replace("\\", "/")).name
+
+
+class Package:
+    def __init__(self, path: Path, name: str | None = None) -> None:
+        self.path = path.resolve()
+        self.name = name or self.path.name
+        if not path.exists():
+            raise Refusal(f"{path} does not exist.")
+        # Each file's path in the package, and its size.
+        self.members = {path: size for path, size in self._list().items() if not LITTER.search(path.replace("\\", "/"))}
+        self.parameters = self._parameters()
+
+    @staticmethod
+    def reprocesses(name: str) -> bool:
+        return squeezed(name).startswith(squeezed(REPROCESS))
+
+    @property
+    def is_reprocess(self) -> bool:
+        return self.reprocesses(self.name)
+
+    @property
+    def extract_id(self) -> str:
+        return self.parameters.get("EXTRACTID", "")
+
+    @property
+    def business_dt(self) -> date | None:
+        if not (value := self.parameters.get("VDATE")):
+            return None
+        if not (day := parse_date(value)):
+            raise Refusal(f"{self.name}: VDATE {value!r} in {PARAMETERS} is not a date. Write it as 20240126.")
+        return day
+
+    @contextmanager
+    def zip(self) -> Iterator[zipfile.ZipFile]:
+        try:
+            with zipfile.ZipFile(self.path) as archive:
+                yield archive
+        except (zipfile.BadZipFile, zlib.error, LZMAError, EOFError, UnicodeDecodeError) as error:
+            raise Refusal(
+                f"{self.name} is not a whole ZIP file: it is corrupt, cut off or something else ({error}). "
+                "Have it sent again, or give the folder that holds the files."
+            ) from error
+        except NotImplementedError as error:
+            raise Refusal(f"{self.name}: {error}. Zip it again with the usual deflate method.") from error
+
+    @contextmanager
+    def open(self, member: str) -> Iterator[IO[bytes]]:
+        if self.path.is_dir():
+            with (self.path / member).open("rb") as file:
+                yield file
+        else:
+            with self.zip() as archive, archive.open(member) as stream:
+                yield stream
+
+    def small_text(self, member: str) -> str:
+        if self.members[member] > MAX_LINE:
+            raise Refusal(f"{base_name(member)} is over {MAX_LINE:,} bytes, far too large for what it is.")
+        with self.open(member) as stream:
+            try:
+                return stream.read().decode("utf-8-sig")
+            except UnicodeDecodeError:
+                raise Refusal(f"{base_name(member)} is not UTF-8. Save it as UTF-8.") from None
+
+    def unpack(self, member: str, target: Path) -> str:
+        """Write the file out, and return the hash of its contents."""
+        digest = hashlib.sha256()
+        with self.open(member) as stream, target.open("wb") as out:
+            while chunk := stream.read(CHUNK):
+                if len(chunk) > MAX_LINE and b"\n" not in chunk and b"\r" not in chunk:
+                    raise Refusal(f"{base_name(member)} has a line of over {MAX_LINE:,} characters. Is it a text file?")
+                digest.update(chunk)
+                out.write(chunk)
+        return digest.hexdigest()
+
+    def _list(self) -> dict[str, int]:
+        if self.path.is_dir():
+            files = (path for path in self.path.rglob("*") if not path.is_dir())
+            found = [path for path, _ in zip(files, range(MAX_ENTRIES + 1), strict=False)]
+            self._check_count(len(found))
+            return {path.relative_to(self.path).as_posix(): path.stat().st_size for path in sorted(found)}
+        with self.zip() as archive:
+            members = [member for member in archive.infolist() if not member.filename.endswith(("/", "\\"))]
+        self._check_count(len(members))
+        for member in members:
+            parts = member.filename.replace("\\", "/").split("/")
+            is_link = member.external_attr >> 28 == 0xA
+            if ".." in parts or not parts[0] or parts[0].endswith(":") or is_link:
+                raise Refusal(f"{self.name}: the entry {member.filename!r} points outside the package. Zip it again.")
+            if member.flag_bits & 1:
+                raise Refusal(f"{self.name} is encrypted. Unpack it with its password, and give the folder.")
+        if len({member.filename for member in members}) < len(members):
+            raise Refusal(f"{self.name} holds two entries with one name. Zip it again.")
+        return {member.filename: member.file_size for member in members}
+
+    def _check_count(self, count: int) -> None:
+        if count > MAX_ENTRIES:
+            raise Refusal(f"{self.name} holds over {MAX_ENTRIES:,} entries, which is the limit.")
+
+    def _parameters(self) -> dict[str, str]:
+        found: dict[str, str] = {}
+        for member in self.members:
+            if squeezed(base_name(member)) == squeezed(PARAMETERS):
+                for line in self.small_text(member).splitlines():
+                    key, value, *_ = (part.strip(' \t"') for part in [*re.split(r"[|,;\t]", line), ""])
+                    key = squeezed(key)
+                    if key in ("VDATE", "PRIMECURRENCYCODE", "EXTRACTID") and found.setdefault(key, value) != value:
+                        raise Refusal(f"{self.name}: {PARAMETERS} gives both {found[key]!r} and {value!r} for {key}.")
+        return found
+
+    def copy(self, target: Path) -> "Package":
+        """Take the copy that is loaded and archived, so that the two cannot differ."""
+        if self.path.is_dir():
+            with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as copy:
+                for member in self.members:
+                    copy.write(self.path / member, member)
+        else:
+            shutil.copyfile(self.path, target)
+        return Package(target, self.name)
+
+
+def check_room(packages: list[Package], folder: Path, limit_gb: int) -> None:
+    size = sum(size for package in packages for size in package.members.values())
+    if size > limit_gb * 10**9:
+        raise Refusal(
+            f"The night unpacks to {size / 1e9:,.1f} GB, and the limit is {limit_gb} GB. "
+            "If that is right, raise max_unpacked_gb in dayclose.toml."
+        )
+    if size > (free := shutil.disk_usage(folder).free):
+        raise Refusal(f"The night unpacks to {size:,} bytes, and the disk has {free:,} free. Make room and run again.")

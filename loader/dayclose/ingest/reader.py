@@ -1,0 +1,191 @@
+"""One data file into one typed Parquet file.
+
+A regular file goes straight through DuckDB's reader, which stops at any irregular row. Any other is first split into
+numbered records in Python, so that each fault has its line. Both ways type the values with the same SQL.
+"""
+
+import csv
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from dayclose.core.sql import DuckDb, name, one_file, text
+from dayclose.ingest.layout import Layout, find_layout
+from dayclose.ingest.lines import InputFile
+from dayclose.ingest.package import MAX_LINE
+from dayclose.ingest.values import Spelling, trimmed
+
+PARQUET = "format parquet, compression uncompressed, write_bloom_filter false, dictionary_size_limit 256"
+
+
+@dataclass
+class TypedRows:
+    """What was read from one file."""
+
+    table: str
+    interface: str
+    file_name: str
+    mode: str
+    parquet: str
+    columns: list[str]
+    # The columns that have a value in some row, and those that the interface lacks.
+    filled: list[str] = field(default_factory=list)
+    unknown: list[str] = field(default_factory=list)
+    count: int = 0
+    malformed: int = 0
+    is_ambiguous: bool = False
+    examples: list[str] = field(default_factory=list)
+    # It holds some of its file's rows, each with its row_no.
+    is_numbered: bool = False
+
+    @property
+    def record(self) -> dict[str, Any]:
+        """Its row in ops.files."""
+        counts = {"rows_read": self.count + self.malformed, "rows_malformed": self.malformed}
+        columns = {"sent_columns": ",".join(self.columns), "filled_columns": ",".join(self.filled)}
+        return {"interface": self.interface, "file_name": self.file_name, "mode": self.mode} | counts | columns
+
+
+def read_file(db: DuckDb, file: InputFile, parquet: Path) -> TypedRows:
+    """Write the file's good rows to `parquet`, and its malformed ones to stg.malformed."""
+    layout, table = find_layout(file), file.table
+    columns = [column.name for column in layout.columns.values()]
+    result = TypedRows(table.name, table.interface, file.name, file.context.mode, str(parquet), columns)
+    if not read_directly(db, file, layout, result):
+        read_line_by_line(db, file, layout, result)
+    result.filled, result.unknown = filled_columns(db, parquet), layout.unknown
+    return result
+
+
+def filled_columns(db: DuckDb, parquet: Path) -> list[str]:
+    """Parquet's own statistics say which columns have a value, without a scan."""
+    filled = db.rows(f"""
+        select path_in_schema from parquet_metadata({one_file(parquet)})
+        group by all having sum(num_values) > sum(stats_null_count) order by all""")
+    return [column for (column,) in filled]
+
+
+def read_directly(db: DuckDb, file: InputFile, layout: Layout, result: TypedRows) -> bool:
+    """DuckDB can lose rows in silence after an odd line end or quote, so it must return one row for each line."""
+    lines = file.count_lines()
+    if lines is None or file.context.encoding != "utf-8-sig" or not file.context.ignore_blank_lines:
+        return False
+    rows = direct_rows(file, layout)
+    for survey in (False, True):
+        try:
+            spelling = Spelling.survey(db, file, layout, rows) if survey else Spelling(file)
+            result.count = write(db, layout, typed(rows, layout, spelling), result.parquet, "error('a malformed row')")
+            return result.count == lines - layout.skip
+        except duckdb.OperationalError:
+            raise
+        except duckdb.Error:
+            continue
+    return False
+
+
+def read_csv(path: Path, columns: list[str], options: str) -> str:
+    # The null text is one that never occurs, so that an empty field differs from one that is not there.
+    types = ", ".join(f"'{column}': 'varchar'" for column in columns)
+    return f"""read_csv({one_file(path)}, auto_detect = false, header = false, columns = {{{types}}},
+        nullstr = '\1', hive_partitioning = false, compression = 'none', {options})"""
+
+
+def direct_rows(file: InputFile, layout: Layout) -> str:
+    width = len(layout.names)
+    columns = [f"c{n}" for n in range(width)]
+    quote = text("" if file.is_dat else '"')
+    line_end = text(layout.line_end.replace("\r", "\\r").replace("\n", "\\n"))
+    # DuckDB drops empty fields past the last column in silence. One more column shows them.
+    source = read_csv(
+        file.path,
+        [*columns, "surplus"],
+        f"""delim = {text(layout.delimiter)}, quote = {quote}, escape = {quote}, new_line = {line_end},
+        skip = {layout.skip}, null_padding = true, max_line_size = {MAX_LINE}""",
+    )
+    # It also keeps the quotes of a value that is padded in front of them.
+    padded = [f"(prefix(c{n}, ' ') and '\"' in c{n})" for n, col in layout.columns.items() if col.type == "varchar"]
+    doubt = " or ".join([f"c{width - 1} is null", "surplus is not null", *padded])
+    return f"(select *, case when {doubt} then 'irregular' end as fault from {source})"
+
+
+def typed(rows: str, layout: Layout, spelling: Spelling) -> str:
+    """The rows with a typed v<n> beside each raw c<n>."""
+    values = ", ".join(f"{spelling.value(f'c{n}', column)} as v{n}" for n, column in layout.columns.items())
+    return f"(select *, {values} from {rows})"
+
+
+def faults(layout: Layout) -> list[tuple[str, int | None, str]]:
+    """Each way in which a row can be malformed: its condition, its column, and fixed words if it has any."""
+    found: list[tuple[str, int | None, str]] = []
+    for n, column in layout.columns.items():
+        found.append((f"v{n} is null and {trimmed(f'c{n}')} <> ''", n, ""))
+        if column.must_be_filled:
+            found.append((f"v{n} is null", None, f"{column.name.upper()} is empty"))
+    first = min(n for n, column in layout.columns.items() if column.required)
+    found.append((f"c{first} = {text(layout.names[first])}", None, "repeats the header"))
+    found += [(f"trim(c{n}) <> ''", None, "has a value past the last named column") for n in layout.spare]
+    return found
+
+
+def write(db: DuckDb, layout: Layout, rows: str, parquet: str, if_malformed: str) -> int:
+    malformed = " or ".join(["fault is not null", *(f"({condition})" for condition, _, _ in faults(layout))])
+    columns = ", ".join(f"v{n} as {name(column.name)}" for n, column in layout.columns.items())
+    keep = f"case when {malformed} then {if_malformed} else true end"
+    return int(db.value(f"copy (select {columns} from {rows} where {keep}) to {text(parquet)} ({PARQUET})"))
+
+
+def read_line_by_line(db: DuckDb, file: InputFile, layout: Layout, result: TypedRows) -> None:
+    width = len(layout.names)
+    numbered = file.path.with_suffix(".numbered")
+    with numbered.open("w", encoding="utf-8", newline="") as out:
+        writer = csv.writer(out, quoting=csv.QUOTE_ALL, lineterminator="\n")
+        for line, raw, fields in file.records(layout.delimiter, layout.skip):
+            if fields is None:
+                fault = "has a stray quote"
+            elif not "".join(fields).strip(" \t\u00a0\x1a"):
+                if file.context.ignore_blank_lines:
+                    continue
+                fault = "is blank, and #IGNOREBLANKLINES# is false"
+            else:
+                fault = "" if len(fields) == width else f"has {len(fields)} fields, not {width}"
+            writer.writerow([line, raw, fault, *([""] * width if fault or not fields else fields)])
+    source = read_csv(
+        numbered,
+        ["line", "raw_text", "fault", *(f"c{n}" for n in range(width))],
+        f"""delim = ',', quote = '"', escape = '"', new_line = '\\n', max_line_size = {MAX_LINE * 16}""",
+    )
+    source = f"(select * replace (nullif(fault, '') as fault) from {source})"
+    spelling = Spelling.survey(db, file, layout, source)
+    rows = typed(source, layout, spelling)
+    result.count = write(db, layout, rows, result.parquet, "false")
+
+    details = []
+    for condition, n, words in faults(layout):
+        said = text(words)
+        if n is not None:
+            column = layout.columns[n]
+            value = f"replace(left(c{n}, 60), chr(10), ' ')"
+            said = f"{text(column.name.upper())} || ' ''' || {value} || ''' ' || {spelling.complaint(f'c{n}', column)}"
+        details.append(f"when {condition} then {said}")
+    ambiguous = " or ".join(f"({spelling.is_ambiguous(f'c{n}', column)})" for n, column in layout.columns.items())
+    keys = {column.name: f"v{n}" for n, column in layout.columns.items()}
+    db.execute(f"""
+        create or replace temporary table faults as
+        select line::bigint as line, raw_text,
+            {keys.get("item", "null")} as item, {keys.get("org_num", "null")} as org_num,
+            coalesce(fault, case {" ".join(details)} end) as detail, {ambiguous} as ambiguous
+        from {rows} where detail is not null;
+        insert into stg.malformed by name
+        select {text(file.table.interface)} as interface, {text(file.name)} as file_name, * exclude (ambiguous)
+        from faults
+    """)
+    [(result.malformed, result.is_ambiguous)] = db.rows("select count(*), count(*) filter (ambiguous) > 0 from faults")
+    # The first of each kind, so that one round trip shows them all.
+    examples = db.rows("""
+        select line, detail from faults
+        order by row_number() over (partition by regexp_replace(detail, ' ''.*'' ', '') order by line), line limit 10
+    """)
+    result.examples = [f"{file.name} line {line}: {detail}" for line, detail in sorted(examples)]
+    numbered.unlink()

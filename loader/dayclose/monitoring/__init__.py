@@ -1,0 +1,1 @@
+"""For the person on call: status, the report, notifications and the doctor."""

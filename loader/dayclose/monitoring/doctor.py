@@ -1,0 +1,130 @@
+"""Checks a home and its surroundings, and says what to do."""
+
+import importlib.metadata
+import os
+import shutil
+from collections.abc import Iterator
+from datetime import date
+
+import duckdb
+from packaging.requirements import Requirement
+
+from dayclose.batch import runs
+from dayclose.batch.archive import Archive
+from dayclose.core import console, disk
+from dayclose.core.errors import Busy, Refusal
+from dayclose.core.home import Home
+from dayclose.core.project import Project
+from dayclose.core.sql import connect
+from dayclose.monitoring import notify
+from dayclose.monitoring.status import Status
+from dayclose.warehouse.duckdb import intraday
+from dayclose.warehouse.engine import Engine
+
+OK, WARN, FAIL = "ok", "WARN", "FAIL"
+RUNWAY_DAYS = 60
+Finding = tuple[str, str, str]
+
+
+def versions() -> Iterator[Finding]:
+    found = []
+    for needed in map(Requirement, importlib.metadata.requires("dayclose") or []):
+        if not needed.marker:
+            version = next((package.version for package in importlib.metadata.distributions(name=needed.name)), "")
+            found += [f"{needed.name} {version}"] * needed.name.startswith(("dbt", "duckdb"))
+            if not (version and needed.specifier.contains(version, prereleases=True)):
+                yield FAIL, "versions", f"{needed.name} is {version or 'missing'}. Run `pip install '{needed}'`."
+    yield OK, "versions", ", ".join([f"dayclose {importlib.metadata.version('dayclose')}", *found])
+
+
+def settings(home: Home) -> Iterator[Finding]:
+    with connect():
+        yield OK, "settings", "Every key is known."
+    for key in ("before_unpack", "after_publish"):
+        if (command := getattr(home.operations, key)) and not shutil.which(command[0]):
+            yield FAIL, "settings", f"{key} starts {command[0]}, which is not found. Install it, or give its path."
+    for number, url in enumerate(notify.urls(), 1):
+        if not notify.target(url):
+            yield FAIL, "notifications", f"Apprise does not understand URL {number} of DAYCLOSE_NOTIFY. Fix it."
+    if not notify.urls():
+        yield WARN, "notifications", "Nobody is told of a failure. Set DAYCLOSE_NOTIFY where the nights run."
+
+
+def room(home: Home) -> Iterator[Finding]:
+    folder = next(path for path in (home.root, *home.root.parents) if path.exists())
+    free, size = shutil.disk_usage(folder).free, home.published.stat().st_size if home.published.exists() else 0
+    words = f"{free / 1e9:,.1f} GB are free, and the warehouse is {size / 1e9:,.1f} GB."
+    if not os.access(folder, os.W_OK):
+        yield FAIL, "disk", f"{folder} cannot be written to. Run as its owner."
+    elif free < 2 * size + 1e8:
+        yield FAIL if free < size + 1e7 else WARN, "disk", f"{words} A night may need twice that. Make room."
+    else:
+        yield OK, "disk", words
+
+
+def locks(home: Home) -> Iterator[Finding]:
+    if runs.is_running(home):
+        yield OK, "locks", "A batch is running. `dayclose status` shows it."
+    elif held := [path for path in (home.working, home.published) if path.exists() and disk.is_being_written(path)]:
+        yield FAIL, "locks", f"{held[0]} is open for writing. Let dbt finish, and have readers connect read-only."
+    else:
+        yield OK, "locks", "Nothing holds the home."
+
+
+def dates(engine: Engine) -> Iterator[Finding]:
+    status, head = Status.of(engine), Archive(engine.home).head
+    if status.run and status.run.state in ("failed", "killed"):
+        yield WARN, "last run", f"{status.verdict} `dayclose status` has the cause and the remedy."
+    if not (today := status.published.business_dt):
+        lost = (FAIL, "dates", "The warehouse is gone, but its archive is not. Run `dayclose replay`.")
+        yield lost if head else (OK, "dates", "No night is published yet. The first may have any date.")
+        return
+    with engine.published() as db:
+        end = db.value("select max(day_dt) from dw.w_mcal_day_d")
+        built = db.value("select business_dt from dw.w_rtl_curr_mcal_g")
+        exported = db.value("select max(business_dt) from rdx.rap_intf_run_status")
+    runway = (end - today).days
+    remedy = " Send CALENDAR.csv with the periods to come." * (runway < RUNWAY_DAYS)
+    yield OK if not remedy else WARN if runway else FAIL, "calendar", f"It ends in {runway} days, on {end}.{remedy}"
+    next_dt = status.published.next_dt
+    if not today == built == exported:
+        found = f"The batch is at {today}, the tables at {built}, the exports at {exported}."
+        yield FAIL, "dates", f"{found} Run `dayclose replay`."
+    elif head > status.published.batch_id:
+        found = "The archive is ahead of the warehouse, as after a restore."
+        yield FAIL, "dates", f"{found} Run `dayclose replay` before any night."
+    elif (behind := (date.today() - today).days) > 2:
+        yield WARN, "dates", f"The warehouse is at {today}, {behind:,} days ago. Run {next_dt}, or `dayclose skip-to`."
+    else:
+        yield OK, "dates", f"The warehouse is at {today}, and needs {next_dt} next."
+    for table, reason in status.stale.items():
+        yield WARN, "dates", f"{table} is stale ({reason}). The next night catches it up."
+
+
+def live_views(engine: Engine, project: Project) -> Iterator[Finding]:
+    home = engine.home
+    if not home.published.exists():
+        return
+    with engine.published() as db:
+        is_current = intraday.view_is_current(db, home, project)
+    try:
+        if not is_current:
+            with home.lock():
+                intraday.repair_view(home, project)
+        yield OK, "live views", "They find their files." if is_current else "The home had moved. They are fixed."
+    except Busy:
+        yield WARN, "live views", "The home has moved. The running batch fixes them."
+
+
+def examine(engine: Engine, project: Project) -> None:
+    home = engine.home
+    findings: list[Finding] = []
+    for check in (versions(), settings(home), room(home), locks(home), dates(engine), live_views(engine, project)):
+        try:
+            findings += check
+        except (Refusal, duckdb.Error) as error:
+            remedy = "" if isinstance(error, Refusal) else " If no process holds it, run `dayclose replay`."
+            findings.append((FAIL, "home", f"{error}{remedy}"))
+    console.plain_table(["", "Check", "Finding"], list(dict.fromkeys(findings)))
+    if any(level == FAIL for level, _, _ in findings):
+        raise Refusal("Fix what is marked FAIL.")

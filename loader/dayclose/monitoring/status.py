@@ -1,0 +1,174 @@
+"""Where the warehouse and its batch stand. It takes no lock and opens no file that a batch writes to."""
+
+import contextlib
+import json
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from dayclose.batch.archive import Archive, Entry
+from dayclose.batch.runs import UNDER_WAY, Run, clock, recent
+from dayclose.core import console, disk
+from dayclose.core.errors import Refusal
+from dayclose.core.sql import Database, connect, name
+from dayclose.warehouse.engine import Engine
+from dayclose.warehouse.records import Published, ledger, skipped_tables
+
+JOB_COLUMNS = ("name", "state", "rows", "seconds", "started")
+
+
+@dataclass
+class Status:
+    published: Published = field(default_factory=Published)
+    staged: Entry | None = None
+    run: Run | None = None
+    held: list[dict[str, Any]] = field(default_factory=list)
+    exports: list[dict[str, Any]] = field(default_factory=list)
+    stale: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, engine: Engine, day: date | None = None) -> "Status":
+        home = engine.home
+        status = cls(run=next(iter(recent(home, 1, str(day) if day else None)), None))
+        if engine.has_published():
+            with engine.published() as db:
+                status._read(db, day)
+        if status.run and status.run.state == "published" and not day:
+            # A backfill or a decision that went well must not hide a night that failed.
+            due = next(iter(recent(home, 1, str(status.published.next_dt), within=50)), None)
+            status.run = due if due and due.state in ("failed", "killed") else status.run
+        with contextlib.suppress(FileNotFoundError):
+            status.staged = Archive(home).pending(status.published.batch_id)
+        if status.staged and status.run and day in (None, status.staged.business_dt):
+            follow_plain_dbt(engine, status.run, status.staged)
+        if day and not status.run:
+            raise Refusal(f"No run is on record for {day}.")
+        return status
+
+    def _read(self, db: Database, day: date | None) -> None:
+        self.published = Published.of(db)
+        self.held = db.records(
+            """select interface, reason, sum(record_count) as "rows", sum(amount) as amount, currency,
+                min(business_dt) as since
+            from ops.w_etl_rejected_records where state = 'held'
+            group by interface, reason, currency order by 1, 2, 5""",
+        )
+        self.stale = skipped_tables(db, self.published.batch_id)
+        on_the_day = f"business_dt = date '{day or self.published.business_dt}'"
+        batches = db.records(f"select * from ops.batches where {on_the_day} order by batch_id desc limit 1")
+        for batch in batches:
+            self.exports = db.records(
+                f"""select intf_name, run_id, load_type, row_count from rdx.rap_intf_run_status
+                where run_id = {batch["batch_id"]} order by intf_name""",
+            )
+            if not self.run:  # The logs are gone, but the warehouse has its own ledger.
+                when = str(batch["business_dt"])
+                self.run = Run("run", 0, 0, "published", when, batch["batch_id"], when)
+                self.run.take_ledger(ledger(db, batch["batch_id"]))
+        if self.run and self.run.state == "killed" and self.run.batch_id == self.published.batch_id:
+            self.run.state, self.run.message = "published", "It was killed just after publishing."
+
+    @property
+    def jobs(self) -> list[dict[str, Any]]:
+        jobs = sorted(self.run.jobs.values(), key=lambda job: job.started or float("inf")) if self.run else []
+        rows = ((j.name, j.state, j.rows, round(j.seconds, 2), clock(j.started) if j.started else None) for j in jobs)
+        return [dict(zip(JOB_COLUMNS, row, strict=True)) for row in rows]
+
+    @property
+    def verdict(self) -> str:
+        if not (run := self.run):
+            return "No night has been run here."
+        what = (run.title or f"dayclose {run.command}").replace("history", "History")
+        return {
+            "published": f"{what} is published" + (", with warnings." if run.warnings else "."),
+            "staged": f"{what} is staged. Next: `dbt build`, then `dayclose publish`.",
+            "built": f"dbt has run on {what}. Next: `dayclose publish`.",
+            "undone": f"{what} was undone.",
+            "failed": f"{what} failed.",
+            "killed": f"{what} was killed.",
+        }.get(run.state, f"{what} is {run.state}.")
+
+    def as_dict(self) -> dict[str, Any]:
+        run = self.run or Run("", 0, state="empty")
+        return {
+            "business_date": self.published.business_dt,
+            "staged_date": self.staged and self.staged.business_dt,
+            "next_date": self.published.next_dt,
+            "state": "running" if run.state in UNDER_WAY else run.state,
+            "batch": {key: vars(run)[key] for key in ("command", "state", "business_date", "batch_id", "message")}
+            | {"started": clock(run.started) if run.started else None, "seconds": round(run.seconds, 2)},
+            "warnings": run.warnings,
+            "attempts": run.attempts,
+            "jobs": self.jobs,
+            "stale": [{"table_name": table, "reason": reason} for table, reason in self.stale.items()],
+            "held": self.held,
+            "exports": self.exports,
+        }
+
+
+def follow_plain_dbt(engine: Engine, run: Run, staged: Entry) -> None:
+    """A plain dbt command leaves its ledger in logs/dbt_jobs.json when it starts and when it ends."""
+    if run.state == "staged":
+        run.take_ledger(engine.working_ledger(staged.batch_id))
+    path = engine.home.logs / "dbt_jobs.json"
+    if run.state in UNDER_WAY or not path.exists() or path.stat().st_mtime < run.started + run.seconds:
+        return
+    entries = [entry for entry in json.loads(path.read_text()) if entry["batch_id"] == staged.batch_id]
+    if entries:
+        names = {entry["table_name"] for entry in entries}
+        run.jobs = {name: job for name, job in run.jobs.items() if name not in names}
+        run.take_ledger(entries)
+        run.command, run.message = "dbt", ""
+        if not entries[0]["has_ended"]:
+            run.state = "building" if disk.is_being_written(engine.home.working) else "killed"
+        elif failed := [name for name in sorted(names) if run.jobs[name].state == "failed"]:
+            run.state, run.message = "failed", f"{', '.join(failed)} failed. See dbt's own output, then `dbt retry`."
+        else:
+            run.state = "built"
+
+
+def show(status: Status) -> None:
+    published, run = status.published, status.run
+    console.say(status.verdict)
+    if run:
+        for line in [run.message, *(f"Warning: {warning}" for warning in run.warnings)]:
+            if line:
+                console.say(line)
+        for attempt in run.attempts:
+            console.say(f"Attempt {attempt['number']} failed at {attempt['failed_at']}: {attempt['error']}")
+    staged = status.staged.business_dt if status.staged else "nothing"
+    console.say(
+        f"\nWarehouse: {published.business_dt or 'empty'}. Staged: {staged}. Next: {published.next_dt or 'any date'}."
+    )
+    for rows, headings in (
+        (list(status.stale.items()), ["Stale", "Reason"]),
+        (values(status.held), ["Held", "Reason", "Rows", "Amount", "Currency", "Since"]),
+        (values([run for run in status.exports if run["row_count"]]), ["Export", "Run", "Load", "Rows"]),
+        (values(status.jobs), ["Job", "State", "Rows", "Seconds", "Started"]),
+    ):
+        if rows:
+            console.say()
+            console.plain_table(headings, rows)
+
+
+def values(records: list[dict[str, Any]]) -> list[tuple[Any, ...]]:
+    return [tuple(record.values()) for record in records]
+
+
+def save_jobs(status: Status, path: Path) -> None:
+    day = status.run and status.run.business_date
+    with connect() as db:
+        db.execute(f"create table jobs (business_date varchar, {', '.join(f'{name(c)} varchar' for c in JOB_COLUMNS)})")
+        db.insert("jobs", [{"business_date": day} | job for job in status.jobs])
+        db.save("from jobs", path, "csv")
+
+
+def show_log(status: Status, name: str | None) -> None:
+    jobs = status.run.jobs if status.run else {}
+    if name and name.lower() not in jobs:
+        raise Refusal(f"That run has no job {name}. `dayclose status` lists its jobs.")
+    console.say(status.verdict)
+    for job in [jobs[name.lower()]] if name else [job for job in jobs.values() if job.state != "done"] or jobs.values():
+        rows = "" if job.rows is None else f", {job.rows:,} rows"
+        console.say("\n".join([f"\n{job.name}: {job.state}{rows}, {job.seconds:.2f} s", *job.log]))

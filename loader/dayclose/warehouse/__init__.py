@@ -1,0 +1,1 @@
+"""The stored warehouse: its own records, and the engines that hold it."""

@@ -1,0 +1,175 @@
+"""The same nights on a real Trino cluster and on DuckDB. Each test starts from the first night, and is then undone."""
+
+import json
+import os
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import duckdb
+import pytest
+import trino
+
+from dayclose.batch.runs import recent
+from dayclose.core.home import Home, environment
+from servers import scans, trino_cluster
+from shop import OPENING, SECOND, Shop, day, item, rate, sale, stock, until, write_zip
+
+# What differs by design: each engine's own hash, and a snapshot's hash of its timestamp as text.
+OWN = ("document_hash", "dbt_scd_id")
+TOTALS = """select (select max(business_dt) from dw.w_rtl_curr_mcal_g),
+    (select sum(sls_amt) from dw.w_rtl_sls_trx_it_lc_dy_f), (select sum(sls_amt) from dw.w_rtl_sls_dp_wk_cur_a)"""
+NIGHT_2 = SECOND | {"EXCH_RATE": [rate("0.73456789", day(2))]}
+
+
+def latest(shop):
+    return recent(Home(shop.home), 1)[0]
+
+
+def ask(query):
+    with trino.dbapi.connect("127.0.0.1", int(os.environ["DAYCLOSE_TRINO_PORT"]), user="reader", catalog="lake") as db:
+        return [tuple(row) for row in db.cursor().execute(query).fetchall()]
+
+
+@pytest.fixture(scope="module")
+def homes(tmp_path_factory):
+    """A warehouse that has moved to Trino by a replay of its archive, and one that has moved to another DuckDB home."""
+    old, laptop, cluster = (Shop(tmp_path_factory.mktemp(name)) for name in ("old", "laptop", "trino"))
+    sales = [*OPENING["SALES"], sale("old", "NA", "1", -8, 4)]
+    old.night(1, OPENING, SALES=sales, RECEIPT=[dict(ITEM="7", ORG_NUM="2", DAY_DT=day(1), INVRC_QTY=3)])
+    with trino_cluster(tmp_path_factory.mktemp("cluster")) as variables, environment(**variables):
+        cluster.cli("replay", "--archive", old.home, "--target", "trino")
+        laptop.cli("replay", "--archive", old.home)
+        yield cluster, laptop
+
+
+@pytest.fixture
+def cluster(homes):
+    yield homes[0]
+    if ask("select count(*) from ops.batches") != [(1,)]:
+        homes[0].cli("undo")
+
+
+@pytest.fixture
+def laptop(homes):
+    yield homes[1]
+    if homes[1].value("select count(*) from ops.batches") != 1:
+        homes[1].cli("undo")
+
+
+def assert_same_tables(laptop):
+    with duckdb.connect(laptop.home / "retail.duckdb", read_only=True) as db:
+        tables = db.execute(f"""
+            select schema_name || '.' || table_name, list('"' || column_name || '"') from duckdb_columns()
+            where (schema_name in ('dw', 'rdx') or regexp_matches(table_name, 'reject|_totals|weekly_trading'))
+                and column_name not in {OWN} and column_name not like '%batch_id'
+            group by all""").fetchall()
+        queries = [f"select {', '.join(columns)} from {table}" for table, columns in tables]
+        expected = [sorted(db.execute(query).fetchall(), key=str) for query in queries]
+    with ThreadPoolExecutor(4) as pool:
+        for (table, _), rows, found in zip(tables, expected, pool.map(ask, queries), strict=True):
+            assert sorted(found, key=str) == rows, table
+    assert len(tables) > 70
+
+
+def test_a_warehouse_moves_by_replaying_its_archive(cluster, laptop):
+    assert "home for duckdb" in laptop.cli("status", "--target", "trino", code=1)
+    assert ask(TOTALS) == [(day(1), 334, 334)]
+    assert "does not apply on Trino" in cluster.cli("intraday", "x.csv", code=1)
+    assert "another home" in Shop(cluster.folder / "other").cli("undo", "--target", "trino", code=1)
+
+
+def test_a_killed_night_counts_once_and_readers_see_whole_nights_until_it_is_undone(cluster, laptop):
+    package = cluster.package(2, NIGHT_2)
+    process = cluster.start("dayclose", "run", package)
+    # Past the sales fact and into its aggregates, far from the end.
+    until(
+        lambda: latest(cluster).state == "building" and latest(cluster).jobs["w_rtl_sls_it_wk_a"].state == "done", 300
+    )
+    process.kill()
+    process.wait()
+    assert cluster.status()["state"] == "killed"
+    assert ask("select sum(sls_amt) from work_dw.w_rtl_sls_trx_it_lc_dy_f") == [(1339,)]
+
+    process, seen = cluster.start("dayclose", "run", package), set(ask(TOTALS))
+    until(lambda: process.poll() is not None or latest(cluster).state == "publishing", 600)
+    while process.poll() is None:
+        seen.update(ask(TOTALS))
+        time.sleep(1)
+    assert process.returncode == 0, process.stdout.read()
+    assert seen | set(ask(TOTALS)) == {(day(1), 334, 334), (day(2), 1339, 1339)}
+    assert rows_merged_into("w_rtl_sls_it_dy_a") == 3, "the fourth row is in a partition that tonight has nothing for"
+    laptop.cli("run", package)
+    assert_same_tables(laptop)
+    assert_same_answers(cluster, laptop)
+    for shop in (cluster, laptop):
+        shop.cli("undo")
+    assert_same_tables(laptop)
+
+
+def rows_merged_into(table):
+    """How many of the table's rows its latest merge read."""
+    [(query_id,)] = ask(f"""select query_id from system.runtime.queries
+        where source like 'dbt%' and regexp_like(query, 'merge into \\S*"{table}"') order by created desc limit 1""")
+    return sum(rows for name, rows in scans(query_id) if name == table)
+
+
+def assert_same_answers(cluster, laptop):
+    """From export, rejects and status."""
+    answers = []
+    for shop in (cluster, laptop):
+        shop.cli("export", shop.folder / "out", "--since", 0)
+        manifest = json.loads((shop.folder / "out" / "manifest.json").read_text())
+        rows = [
+            duckdb.execute(f"from '{shop.folder / 'out' / run['file']}' order by all").fetchall()
+            for run in manifest["runs"]
+        ]
+        status = shop.status()
+        answers.append((rows, shop.cli("rejects"), status["held"], status["exports"], status["business_date"]))
+    assert answers[0] == answers[1]
+    assert "is published" in (cluster.home / "report.html").read_text()
+
+
+@pytest.mark.slow
+def test_a_refused_night_is_corrected_and_plain_dbt_builds_it_alone(cluster, laptop):
+    assert "malformed" in cluster.cli("load", cluster.package(2, SALES=[sale("x", "7", "1", 2, "one")]), code=1)
+    package = cluster.package(2, NIGHT_2, PRODUCT=[*SECOND["PRODUCT"], item("new", "s1", "c1", "d1")])
+    cluster.cli("load", package)
+    process = cluster.start(
+        "dbt",
+        "build",
+        "--target",
+        "trino",
+        "--target-path",
+        cluster.folder / "target",
+        "--quiet",
+        "--log-path",
+        cluster.folder,
+    )
+    until(lambda: ask("select holder from work_control.lease") != [("",)])
+    assert "Another batch" in cluster.cli("undo", code=1)
+    assert process.wait() == 0, process.stdout.read()
+    cluster.cli("publish")
+    laptop.cli("run", package)
+    assert ask(TOTALS) == [(day(2), laptop.sales, laptop.sales)]
+
+
+@pytest.mark.slow
+def test_maintenance_keeps_what_undo_and_readers_need(cluster, laptop):
+    for shop in (cluster, laptop):
+        shop.night(2, NIGHT_2)
+    assert "expired 0 " not in cluster.cli("maintain", "--keep", "0")
+    for shop in (cluster, laptop):
+        shop.cli("undo")
+    assert_same_tables(laptop)
+
+
+@pytest.mark.slow
+def test_history_loads_and_everything_equals_a_rebuild(cluster, laptop):
+    rows = dict(
+        SALES=[sale("h", "007", "2", -3, 8)], INVENTORY=[stock("007", "1", -3, 5, 50), stock("7", "2", -1, 1, 9)]
+    )
+    package = write_zip(cluster.folder / "RAP_DATA_HIST.zip", rows)
+    for shop in (cluster, laptop):
+        shop.cli("backfill", package)
+    assert_same_tables(laptop)
+    assert "equal a rebuild" in cluster.cli("verify")
