@@ -84,5 +84,9 @@ snapshots:
     +pre-hook: "{{ require_inputs() }}"
     +post-hook: "{{ record_snapshot() }}"
 
+unit_tests:
+  dayclose:
+    +enabled: "{{ (target.type == 'duckdb') | as_bool }}"
+
 on-run-start: "{{ before_run() }}"
 on-run-end: "{{ record_failures(results) }}{{ after_run() }}"

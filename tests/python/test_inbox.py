@@ -1,5 +1,6 @@
 """Nights from an inbox, the commands around them, and the archive's retention. On the tiny project."""
 
+import json
 import sys
 import time
 
@@ -26,6 +27,15 @@ def test_it_catches_up_in_order_and_then_misses_the_next(tiny, inbox):
     assert tiny.status()["state"] == "failed"
     tiny.package(5, name="inbox/c.zip")
     assert "skip-to" in tiny.cli("run", "--inbox", inbox, code=1)
+
+
+def test_a_link_is_a_package_and_what_an_earlier_release_remembered_holds(tiny, inbox):
+    used = write_zip(inbox / "used.zip", {"SALES_2.csv": [sale("x", "7", "1", 1, 5000)]})
+    seen = dict(stamp=f"{used.stat().st_size} {used.stat().st_mtime_ns}", since=0, is_read=True, day=str(day(1)))
+    (tiny.home / "inbox.json").write_text(json.dumps({"used.zip": seen}))
+    (inbox / "link.zip").symlink_to(tiny.package(2, SECOND))
+    tiny.cli("run", "--inbox", inbox)
+    assert tiny.sales == 350 + 1012
 
 
 def test_it_waits_for_an_upload_to_end(tiny, inbox):

@@ -5,7 +5,10 @@ import sys
 
 import pytest
 
+from dayclose.core.errors import Refusal
 from dayclose.core.home import Home
+from dayclose.core.project import Project
+from dayclose.dbt.runner import Dbt
 from shop import OPENING, SECOND, day, sale
 
 WAYS = {
@@ -150,5 +153,10 @@ def test_a_misspelt_setting_is_an_error(tiny):
     assert "Did you mean placeholders?" in tiny.night(2, code=1)
 
 
-def test_an_optimizer_that_duckdb_lacks_fails_no_night(tiny):
+def test_an_optimizer_that_duckdb_lacks_is_passed_over(tiny):
     tiny.dbt("run-operation", "disable_optimizer", "--args", "{name: no_such_optimizer}")
+
+
+def test_a_failed_operation_gives_its_cause(tiny):
+    with pytest.raises(Refusal, match="no_such_macro"):
+        Dbt(Project(tiny.project), Home(tiny.home)).run_macro("no_such_macro")

@@ -81,6 +81,11 @@ def failures(outcome: Any) -> list[Result]:
     ]
 
 
+def error_collector(errors: list[str]) -> Any:
+    """A callback for `run-operation`, whose result has no message."""
+    return lambda event: errors.append(event.info.msg) if event.info.level == "error" else None
+
+
 def cancel(name: str) -> None:
     """Have the database give up the statement that a node is running. dbt can only cancel a whole run."""
     from dbt.adapters.factory import FACTORY

@@ -71,8 +71,9 @@ class Dbt:
         return internals.failures(self._invoke(list(words), self.manifest, [listener]))
 
     def run_macro(self, name: str) -> None:
-        for failure in self.run("run-operation", name):
-            raise Refusal(f"{failure.message}\nFix the cause and run the same command again.", [failure.message])
+        errors: list[str] = []
+        if not self._invoke(["run-operation", name], self.manifest, [internals.error_collector(errors)]).success:
+            raise Refusal("\n".join([*errors[:1], "Fix the cause and run the same command again."]), errors[:1])
 
     def _invoke(self, words: list[str], manifest: Any, callbacks: list[Callable[[Any], None]]) -> Any:
         from dbt.cli.main import dbtRunner

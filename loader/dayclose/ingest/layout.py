@@ -1,4 +1,4 @@
-"""Where a file's header is, what separates it, and which column is which. The declared names show all three."""
+"""Finds a file's header line, separator and columns, by looking for the declared column names."""
 
 import re
 from contextlib import closing

@@ -20,7 +20,8 @@
 {% macro roll_back_unfinished() %}
     {% set night, tables = tonight(), [] %}
     {% for node in graph.nodes.values() if node.config.materialized in ('nightly', 'snapshot') and node.config.database != 'stage' %}
-        {% do tables.append(adapter.get_relation(node.database, node.schema, node.alias ~ '__dbt_tmp')) %}
+        {% set leftover = adapter.get_relation(node.database, node.schema, node.alias ~ '__dbt_tmp') %}
+        {% if leftover %}{% do adapter.drop_relation(leftover) %}{% endif %}
         {% if night.ledger.get(node.alias) != night.batch_id %}
             {% do tables.append(adapter.get_relation(node.database, node.schema, node.alias)) %}
         {% endif %}
@@ -30,9 +31,17 @@
 
 {# The loader runs this operation before it stages a batch, and after an undo. #}
 {% macro roll_back_everything() %}
-    {% for schema in ['dw', 'ops', 'rdx', 'rpt'] %}
-        {% do roll_back(adapter.list_relations_without_caching(api.Relation.create(target.database, generate_schema_name(schema)))) %}
+    {% set tables = [] %}
+    {% for schema, name in run_query(
+        "select table_schema, table_name from information_schema.tables where table_type = 'BASE TABLE'"
+        ~ " and table_schema in ('work_dw', 'work_ops', 'work_rdx', 'work_rpt')"
+    ) %}
+        {% do tables.append(api.Relation.create(target.database, schema, name, type='table')) %}
+        {% if not as_published(tables | last) %}
+            {% do run_query('drop view if exists ' ~ api.Relation.create(target.database, schema.removeprefix('work_'), name)) %}
+        {% endif %}
     {% endfor %}
+    {% do roll_back(tables) %}
 {% endmacro %}
 
 {# Each table goes back to its published snapshot. One that was never published is dropped. #}
@@ -47,7 +56,6 @@
                 ~ " where name = 'main' and snapshot_id <> " ~ snapshot
             ) %}
         {% else %}
-            {% do run_query('drop view if exists ' ~ table.incorporate(path={'schema': table.schema.removeprefix('work_')})) %}
             {% do adapter.drop_relation(table) %}
         {% endif %}
     {% endfor %}

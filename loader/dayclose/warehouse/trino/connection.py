@@ -56,7 +56,7 @@ class Trino(Database):
         except (trino.exceptions.Error, trino.exceptions.HttpError, requests.RequestException) as error:
             cause = str(getattr(error, "message", error))
             raise Refusal(
-                f"Trino at {self.address}: {cause}\nMend the cause and run the same command again.", [cause]
+                f"Trino at {self.address}: {cause}\nFix the cause and run the same command again.", [cause]
             ) from error
 
     def execute(self, query: str) -> tuple[list[str], list[Row]]:
