@@ -96,7 +96,8 @@ import duckdb, sys
 db = duckdb.connect(sys.argv[1], read_only=True)
 print("open", flush=True)
 input()
-print(*db.sql("select max(business_dt), sum(sls_amt) from dw.w_rtl_sls_it_lc_wk_a, dw.w_rtl_curr_mcal_g").fetchone())
+db.execute("select max(business_dt), sum(sls_amt) from dw.w_rtl_sls_it_lc_wk_a, dw.w_rtl_curr_mcal_g")
+print(*db.fetchone())
 """
 
 
