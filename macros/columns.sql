@@ -7,7 +7,7 @@
 {% macro declared(subject) %}
     {% set found = {
         'interface': subject | upper, 'types': {}, 'columns': [], 'key': [], 'required': [], 'codes': {}, 'levels': [],
-        'attributes': [], 'local_measures': [], 'quantities': [], 'amounts': [], 'measures': [],
+        'attributes': [], 'local_measures': [], 'quantities': [], 'amounts': [], 'measures': [], 'has_intraday': subject == 'sales',
     } %}
     {% if not execute %}{{ return(found) }}{% endif %}
     {% set known = command_cache() %}
@@ -61,6 +61,7 @@
         select *
         {%- for name in file.attributes if name not in present %}, cast(null as {{ file.types[name] }}) as {{ name }}{% endfor %}
         {%- for name in file.local_measures + file.amounts if name not in present %}, cast(0 as decimal(18, 4)) as {{ name }}{% endfor %}
+        {%- if file.kind == 'transactions' and 'default_curr_flg' not in present %}, cast(null as varchar) as default_curr_flg{% endif %}
         from {{ fact }}
     )
 {%- endmacro %}

@@ -78,6 +78,14 @@
         ) as doubts
     ) as counted
     where doubtful > 100 and doubtful * 10 > (select count(*) from {{ staged }})
+    union all
+    {# A malformed row of a file counts against its reject limit. One that was taken in earlier must not stop a night. #}
+    select
+        case when is_new and count(*) filter (where is_new) over () > coalesce(rejects_left, 0) then 'malformed_rows' else 'rejected_rows' end,
+        {{ name }},
+        {{ place }} 'an amount is too large in ' || {{ night.currency }} || ', ' || {{ described(['item', 'org_num', 'day_dt']) }}
+    from (select *, row_id is not null and not {{ is_intraday() }} as is_new from {{ screened }} where reason = 'malformed') as too_large
+    left join {{ source('loader', 'limits') }} as limits on limits.interface = {{ name }}
     {% if file.kind == 'positions' %}
         {% set key = file.key + ['day_dt'] %}
         union all
@@ -95,4 +103,22 @@
         group by {{ each('#', key) }}
         having count(*) > 1
     {% endif %}
+{% endmacro %}
+
+{#
+    What a REPLACE file takes back, already counted. Under a stored context nobody has said tonight that the file holds
+    whole days, so one late row could erase the rest of its day.
+#}
+{% macro replace_findings(subject) %}
+    {% set name = "'" ~ subject | upper ~ "'" %}
+    select rule_id, {{ name }}, cast(sum(taken) as bigint), {{ first_few('example') }}
+    from (
+        select
+            case when has_stored_context and taken > 10 and taken * 2 > standing then 'replace_erases_day' else 'rows_reversed' end as rule_id,
+            taken,
+            {{ described(['org_num', 'day_dt']) }} || ': ' || cast(taken as varchar) || ' of ' || cast(standing as varchar) || ' rows, ' || amount as example
+        from ({{ taken_back(subject) }}) as days
+        left join {{ source('loader', 'limits') }} as limits on limits.interface = {{ name }}
+    ) as reversed_days
+    group by rule_id
 {% endmacro %}

@@ -66,7 +66,7 @@
 
     select
         {{ each('#', columns) }},
-        case when is_superseded then 'superseded' when hold_reason is null then 'loaded' else 'held' end as state,
+        case when is_superseded then 'superseded' else {{ state_for('hold_reason') }} end as state,
         case when is_superseded then 'newer_position' else hold_reason end as reason
     from judged
     where is_superseded or hold_reason is not null or reject_id is not null

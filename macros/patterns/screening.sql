@@ -62,6 +62,9 @@
                 when days.day_dt is null then 'off_calendar'
                 when candidate.day_dt > {{ tonight().date }} then 'future_date'
                 when rates.currency is null then 'no_rate'
+                {% for name in declared(subject).amounts %}
+                    when not rates.is_primary and abs(candidate.{{ name }}_lcl * cast(rates.rate as double)) >= 99999999999999 then 'malformed'
+                {% endfor %}
             end as hold_reason
         from {{ rows }} as candidate
         left join {{ ref('known_items') }} as items on candidate.item = items.item
@@ -70,6 +73,11 @@
         left join {{ ref('daily_rates') }} as rates
             on {{ rate_date }} = rates.day_dt and coalesce(candidate.doc_curr_code, locations.curr_code) = rates.currency
     )
+{%- endmacro %}
+
+{# A row that does not fit DECIMAL(18,4) in the primary currency can never load, so it does not wait. #}
+{% macro state_for(hold_reason) -%}
+    case when {{ hold_reason }} is null then 'loaded' when {{ hold_reason }} = 'malformed' then 'rejected' else 'held' end
 {%- endmacro %}
 
 {# What loads tonight: the staged rows that screening passed over, and the held rows that it let go. #}
@@ -94,6 +102,7 @@
             fact.day_dt,
             {% for name in file.attributes + file.local_measures + other_columns %}fact.{{ name }}, {% endfor %}
             {% for name in file.amounts %}{{ converted('fact.' ~ name ~ '_lcl') }} as {{ name }}, {% endfor %}
+            case when fact.doc_curr_code is null then 'Y' else 'N' end as default_curr_flg,
             rates.currency as doc_curr_code
         from {{ rows }} as fact
         inner join {{ ref('w_product_d') }} as items
@@ -121,14 +130,15 @@
     {% set file = declared(subject) %}
     select
         reject_id, '{{ file.interface }}' as interface, state, reason,
-        {% if subject == 'sales' and file_mode('intraday') %}
-            {# rpt.sales_live goes by this mark. #}
-            case when exists (
-                select 1 from {{ declared('intraday').table }} as lines where {{ same_transaction('lines', 'screened') }}
-            ) then 'sent intraday' end
-        {% else %}
-            cast(null as varchar)
-        {% endif %} as detail,
+        case
+            when reason = 'malformed' then 'An amount is too large in the primary currency'
+            {% if file.has_intraday and file_mode('intraday') %}
+                {# rpt.sales_live goes by this mark. #}
+                when exists (
+                    select 1 from {{ declared('intraday').table }} as lines where {{ same_transaction('lines', 'screened') }}
+                ) then 'sent intraday'
+            {% endif %}
+        end as detail,
         file_name as file, row_no, cast(null as bigint) as line, business_dt, item, org_num, day_dt,
         {{ file.other_location | default('cast(null as varchar)') }} as other_org_num,
         {{ file.quantities | first | default('null') }} as quantity,

@@ -20,7 +20,7 @@
 
     select
         {{ each('arrivals.#', columns) }},
-        case when arrivals.row_id > repeated.first_row_id then 'superseded' when days.holds_until = {{ end_of_time() }} then 'held' else 'rejected' end as state,
+        case when arrivals.row_id > repeated.first_row_id then 'superseded' when days.holds_until = {{ end_of_time() }} then {{ state_for('arrivals.hold_reason') }} else 'rejected' end as state,
         case when arrivals.row_id > repeated.first_row_id then 'newer_position' else arrivals.hold_reason end as reason
     from {{ with_hold_reason(subject, as_arrivals(staged), 'candidate.day_dt') }} as arrivals
     inner join {{ days }} as days on arrivals.day_dt = days.day_dt
@@ -29,7 +29,7 @@
     union all
     select
         {{ each('#', columns) }},
-        case when is_overtaken then 'superseded' else 'held' end,
+        case when is_overtaken then 'superseded' when hold_reason = 'malformed' then 'rejected' else 'held' end,
         case when is_overtaken then 'newer_position' else hold_reason end
     from waiting
     union all

@@ -5,12 +5,11 @@
     {% set columns = ['reject_id', 'business_dt', 'row_id', 'file_name', 'row_no'] + file.columns %}
 
     with resent as (
-        {% if fact and file_mode(subject) not in ('REPLACE', 'CHANGES') %}
-            {{ resent_rows(subject, staged, fact) }}
-        {% else %}
-            select row_id from {{ staged }} where false
+        {{ resent_rows(subject, staged, fact) }}
+        {% if file.has_intraday and received(['intraday']) %}
+            union
+            select row_id from {{ ref('intraday_sales') }} where is_resend
         {% endif %}
-        {% if subject == 'sales' and received(['intraday']) %}union {{ intraday_repeats(staged, none if replacing else fact) }}{% endif %}
     ),
 
     held as (
@@ -22,7 +21,7 @@
     set_aside as (
         select row_id, 'duplicate' as state, 'resend' as reason from resent
         union all
-        select row_id, 'held', hold_reason from held where row_id not in (select row_id from resent)
+        select row_id, {{ state_for('hold_reason') }}, hold_reason from held where row_id not in (select row_id from resent)
     ),
 
     waiting as (
@@ -45,77 +44,10 @@
     union all
     select
         {{ each('#', columns) }},
-        case when is_replaced then 'superseded' when hold_reason is null then 'loaded' else 'held' end,
+        case when is_replaced then 'superseded' else {{ state_for('hold_reason') }} end,
         case when is_replaced then 'replaced' else hold_reason end
     from waiting
 {% endmacro %}
-
-{# Tonight's rows that equal, in every column, one that an earlier night brought. #}
-{% macro resent_rows(subject, staged, fact) %}
-    {% set file = declared(subject) %}
-    with late as (
-        select *, {{ document_hash(subject) }} as document_hash
-        from {{ staged }}
-        where {{ may_be_known(subject) }}
-    ),
-
-    {# Reading one narrow column first spares most nights from reading the wide ones. #}
-    seen as (
-        select distinct document_hash from {{ fact }}
-        where day_dt in (select day_dt from late) and document_hash in (select document_hash from late)
-    ),
-
-    {% set suspect = 'document_hash in (select document_hash from seen)' if tonight().hashes_agree else 'true' %}
-    suspects as (
-        select * from late where {{ suspect }}
-    ),
-
-    loaded as (
-        select * from {{ widened(subject, fact) }} as fact
-        where day_dt in (select day_dt from suspects) and {{ suspect }} and reversal_flg = 'N'
-    ),
-
-    repeats as (
-        select new.row_id
-        from suspects as new
-        inner join loaded as old
-            on new.day_dt = old.day_dt
-            and {{ each('new.# is not distinct from old.#', (file.attributes + file.local_measures), ' and ') }}
-        inner join {{ stored('w_product_d') }} as items on old.prod_wid = items.row_wid and new.item = items.item
-        inner join {{ stored('w_int_org_d') }} as locations on old.org_wid = locations.row_wid and new.org_num = locations.org_num
-        where coalesce(new.doc_curr_code, locations.curr_code, old.doc_curr_code) = old.doc_curr_code
-        union
-        select new.row_id
-        from {{ staged }} as new
-        inner join {{ earlier_rejects(subject, staged, "state in ('held', 'discarded')") }} as old
-            on {{ each('new.# is not distinct from old.#', file.columns | reject('eq', 'loc_curr_code') | list, ' and ') }}
-    )
-
-    select row_id from repeats
-    {% if file.document not in file.required %}
-        {# With no document number, an equal row is a new event, unless its whole location and day came again. #}
-        except
-        select arrived.row_id
-        from {{ staged }} as arrived
-        where arrived.{{ file.document }} is null and exists (
-            select 1 from {{ staged }} as fresh
-            where fresh.org_num = arrived.org_num and fresh.day_dt = arrived.day_dt and fresh.row_id not in (select row_id from repeats)
-        )
-    {% endif %}
-{% endmacro %}
-
-{# Whether earlier batches can have loaded anything for a row's day. #}
-{% macro may_be_known(subject) -%}
-    {%- set totals = stored(subject ~ '_totals', 'ops') -%}
-    day_dt <= {{ tonight().previous_date }}
-    {%- if tonight().is_history and totals and tonight().ledger.get(totals.identifier) == tonight().previous_batch_id %}
-        and day_dt in (select day_dt from {{ totals }})
-    {%- endif %}
-{%- endmacro %}
-
-{% macro document_hash(subject) -%}
-    {{ quick_hash('coalesce(' ~ declared(subject).document ~ ", '')") }}
-{%- endmacro %}
 
 {# Tonight's rows for a transaction fact. #}
 {% macro post_transactions(subject, staged, screened) %}
@@ -133,12 +65,13 @@
         {# Lines are matched copy for copy. What the file no longer has is reversed, and what is new is posted. #}
         {% set line = each('#', labels + numbers) %}
         both_sides as (
-            select {{ line }}, intraday_flg, 'new' as side from incoming
+            select {{ line }}, intraday_flg, default_curr_flg, 'new' as side from incoming
             union all
             select
                 {{ each('#', labels) }},
                 {{ each("case when reversal_flg = 'Y' then -# else # end", numbers) }},
-                'N',
+                {{ 'intraday_flg' if file.has_intraday else "'N'" }},
+                default_curr_flg,
                 case when reversal_flg = 'Y' then 'reversed' else 'old' end
             from {{ replaced_rows(widened(subject, this), staged) }} as replaced
         ),
@@ -152,9 +85,9 @@
         ),
 
         posted as (
-            select {{ line }}, intraday_flg, 'N' as reversal_flg from counted where side = 'new' and copy_no <= copies_missing
+            select {{ line }}, intraday_flg, default_curr_flg, 'N' as reversal_flg from counted where side = 'new' and copy_no <= copies_missing
             union all
-            select {{ each('#', labels) }}, {{ each('-#', numbers) }}, 'N', 'Y' from counted where side = 'old' and copy_no <= -copies_missing
+            select {{ each('#', labels) }}, {{ each('-#', numbers) }}, intraday_flg, default_curr_flg, 'Y' from counted where side = 'old' and copy_no <= -copies_missing
         )
     {% else %}
         posted as (
@@ -171,7 +104,8 @@
         {% else %}
             {{ night.date }}
         {% endif %} as posted_dt,
-        {% if subject == 'sales' %}intraday_flg,{% endif %}
+        {% if file.has_intraday %}intraday_flg,{% endif %}
+        default_curr_flg,
         reversal_flg,
         {{ document_hash(subject) }} as document_hash
     from posted

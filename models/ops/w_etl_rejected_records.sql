@@ -6,7 +6,7 @@ select
     reason,
     currency,
     count(*) as record_count,
-    cast(sum(quantity) as decimal(18, 4)) as quantity,
-    cast(sum(amount) as decimal(18, 4)) as amount
+    cast(sum(quantity) as decimal(38, 4)) as quantity,
+    cast(sum(amount) as decimal(38, 4)) as amount
 from {{ ref('rejects') }}
 group by business_dt, interface, state, reason, currency

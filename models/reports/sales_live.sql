@@ -3,24 +3,56 @@
 
 {% set file, fact = declared('sales'), ref('w_rtl_sls_trx_it_lc_dy_f') %}
 {% set columns = ['sls_trx_id', 'item', 'org_num', 'day_dt', 'rtl_type_code', 'doc_curr_code'] + file.local_measures %}
+{% set items, locations, rejects = ref('w_product_d'), ref('w_int_org_d'), ref('rejects') %}
 
 with arrived as (
-    select {{ each('#', columns) }}
+    select
+        line_hash as row_id,
+        0 as sender,
+        true as is_intraday,
+        {{ each('#', line_columns('sales')) }}
     from {{ source('ops', 'intraday_lines') }}
     where not is_resend
 ),
 
-unbooked as (
-    select * from arrived
+-- The next night sets the same lines aside: resends, and those of a transaction that a SALES file has brought.
+closed as (
+    select * from {{ fact }}
     where
-        not exists (
-            select 1 from {{ booked_transactions(fact, ref('w_int_org_d'), 'arrived', 'N') }} as booked
+        intraday_flg = 'Y'
+        and day_dt in (select arrived.day_dt from arrived)
+        and sls_trx_id in (select arrived.sls_trx_id from arrived)
+),
+
+standing as (
+    select * from {{ standing_rows('sales', 'closed', items, locations, rejects) }} as standing
+),
+
+suspects as (
+    select
+        * exclude ({{ each('#', file.local_measures) }}),
+        {{ each('coalesce(#, 0) as #', file.local_measures) }}
+    from arrived
+    where sls_trx_id in (select standing.sls_trx_id from standing)
+),
+
+resent as (
+    {{ resends('sales', 'suspects', 'standing', locations) }}
+),
+
+unbooked as (
+    select {{ each('#', columns) }}
+    from arrived
+    where
+        row_id not in (select resent.row_id from resent)
+        and not exists (
+            select 1 from {{ standing_transactions(fact, locations, rejects, 'arrived', 'N') }} as booked
             where {{ same_transaction('booked', 'arrived') }}
         )
     union all
     -- A line that its night had to hold stays in view.
     select {{ record_columns('sales', columns) }}
-    from {{ ref('rejects') }}
+    from {{ rejects }}
     where state = 'held' and detail = 'sent intraday'
 ),
 
@@ -52,7 +84,7 @@ select
     coalesce(locations.row_wid, -1) as org_wid,
     sales.rtl_type_code,
     {{ each('coalesce(sales.#, 0) as #', file.quantities) }},
-    {{ each('coalesce(' ~ converted('sales.#_lcl') ~ ', 0) as #', file.amounts) }},
+    {{ each('coalesce(try(' ~ converted('sales.#_lcl') ~ '), 0) as #', file.amounts) }},
     true as is_intraday,
     coalesce(sales.doc_curr_code, locations.curr_code) is null
     or coalesce(sales.day_dt > rates.end_dt, true) as is_estimate

@@ -8,6 +8,8 @@ sources:
         description: Broken rules that show in the files alone, one row per rule and file.
       - name: malformed
         description: Rows that could not be read, with their line and raw text.
+      - name: limits
+        description: For each file, how many more rows it may have rejected, and whether its context is an earlier night's.
       - name: decisions
         description: Rejects that the operator discards or releases in this batch.
       - name: placeholders

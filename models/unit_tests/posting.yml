@@ -13,6 +13,7 @@ anchors:
     column_types: [sls_trx_id, sls_amt_lcl, sls_amt]
     declared:
       columns: [sls_trx_id, item, org_num, day_dt, sls_amt_lcl, doc_curr_code]
+      kind: transactions
       attributes: [sls_trx_id]
       local_measures: [sls_amt_lcl]
       amounts: [sls_amt]

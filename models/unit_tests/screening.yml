@@ -22,6 +22,7 @@ anchors:
     column_types: [sls_trx_id, sls_qty, doc_num, invrc_qty]
     declared:
       interface: SALES
+      kind: transactions
       columns: [sls_trx_id, item, org_num, day_dt, sls_qty, doc_curr_code]
       types: *types
       attributes: [sls_trx_id]
@@ -40,7 +41,8 @@ anchors:
   - &stored_members
     w_product_d: (select * from (values (1, 'tea'), (2, 'jam')) as items (row_wid, item))
     w_int_org_d: |
-      (select * from (values (1, 'us', 'USD'), (2, 'ca', 'CAD')) as locations (row_wid, org_num, curr_code))
+      (select *, 'Y' as current_flg
+      from (values (1, 'us', 'USD'), (2, 'ca', 'CAD')) as locations (row_wid, org_num, curr_code))
   - &items
     input: ref('known_items')
     rows: [{item: tea}, {item: jam}]
@@ -98,7 +100,14 @@ unit_tests:
     overrides:
       macros:
         tonight: *tonight
-        declared: {columns: [item, org_num, day_dt, from_org_num, doc_curr_code], other_location: from_org_num}
+        quick_hash: "0"
+        declared:
+          columns: [item, org_num, day_dt, from_org_num, doc_curr_code]
+          attributes: [from_org_num]
+          local_measures: []
+          required: []
+          document: from_org_num
+          other_location: from_org_num
     given:
       - *items
       - *locations
@@ -207,6 +216,40 @@ unit_tests:
         - {row_id: 1, state: duplicate, reason: resend}
         - {row_id: 6, state: held, reason: no_rate}
 
+  - name: a_resend_is_judged_as_it_was_sent_and_a_reversed_sale_no_longer_stands
+    model: sales_screened
+    overrides:
+      macros:
+        <<: *sales
+        column_types: [sls_trx_id, sls_qty, default_curr_flg]
+        tonight:
+          <<: *tonight
+          stored:
+            <<: *stored_members
+            # The US store traded in euros then.
+            w_rtl_sls_trx_it_lc_dy_f: |
+              (select *, 1 as prod_wid, 1 as org_wid, date '2024-03-05' as day_dt, 'EUR' as doc_curr_code,
+                0 as document_hash
+              from (values
+                ('named_none', 1, 'Y', 'N'),
+                ('named_euros', 1, 'N', 'N'),
+                ('reversed', 1, 'Y', 'N'),
+                ('reversed', -1, 'Y', 'Y')
+              ) as fact (sls_trx_id, sls_qty, default_curr_flg, reversal_flg))
+    given:
+      - *items
+      - *locations
+      - *days
+      - *rates
+      - *no_decisions
+      - input: ref('w_rtl_sls_trx_it_lc_dy_fs')
+        rows:
+          - {<<: *sale, row_id: 1, sls_trx_id: named_none}
+          - {<<: *sale, row_id: 2, sls_trx_id: named_euros}
+          - {<<: *sale, row_id: 3, sls_trx_id: reversed}
+    expect:
+      rows: [{row_id: 1, state: duplicate}]
+
   - name: a_resend_of_a_held_sale_is_a_duplicate
     model: sales_screened
     overrides:
@@ -238,12 +281,13 @@ unit_tests:
         - {row_id: 1, reject_id: null, state: duplicate}
         - {row_id: 2, reject_id: null, state: held}
 
-  - name: a_receipt_is_a_resend_if_its_document_or_its_whole_day_comes_again
+  - name: receipts_are_matched_copy_for_copy_with_or_without_a_document
     model: receipt_screened
     overrides:
       macros:
         <<: *sales
         declared:
+          kind: transactions
           columns: [doc_num, item, org_num, day_dt, invrc_qty, doc_curr_code]
           attributes: [doc_num]
           local_measures: [invrc_qty]
@@ -271,7 +315,9 @@ unit_tests:
           from (values
             (1, date '2024-03-05', 'D1'),
             (2, date '2024-03-05', 'D2'),
-            (3, date '2024-03-04', null)
+            (3, date '2024-03-04', null),
+            (4, date '2024-03-04', null),
+            (5, date '2024-03-05', 'D1')
           ) as sent (row_id, day_dt, doc_num)
     expect:
       rows: [{row_id: 1, state: duplicate}, {row_id: 3, state: duplicate}]

@@ -102,6 +102,10 @@ counted as (
         occurrences,
         examples
     from {{ source('loader', 'findings') }}
+    {% for subject in received(var('facts')) if file_mode(subject) == 'REPLACE' and stored(fact_of(subject) or '') %}
+        union all
+        {{ replace_findings(subject) }}
+    {% endfor %}
 )
 
 select

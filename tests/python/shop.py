@@ -181,7 +181,7 @@ class Shop:
         """Plain dbt in the project's root. It runs in this process, so that the project is parsed only once."""
         from dbt.cli.main import dbtRunner
 
-        runner, output = dbtRunner(Dbt(Project(self.project), Home(self.home)).manifest), io.StringIO()
+        runner, output = dbtRunner(Dbt(Project(self.project), Home(self.home)).parse()), io.StringIO()
         paths = ["--target-path", str(self.folder / "target"), "--log-path", str(self.folder / "logs")]
         with environment(DAYCLOSE_HOME=str(self.home)), chdir(self.project), redirect_stdout(output):
             outcome = runner.invoke([*words, *paths, "--no-write-json", "--log-level-file", "none"])
@@ -246,3 +246,7 @@ class Shop:
                         f"select {kept} from {schema}.{table} where {where} order by all"
                     ).fetchall()
         return found
+
+    def facts(self):
+        """dw, without what tells when the masters were first seen, and which date came before."""
+        return {name: rows for name, rows in self.tables(["dw"]).items() if not name.endswith(("_history", "_mcal_g"))}

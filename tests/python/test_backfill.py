@@ -35,11 +35,6 @@ def files_of(night):
     return files
 
 
-def facts(shop):
-    """Without what tells when the masters were first seen, and which date came before."""
-    return {name: rows for name, rows in shop.tables(["dw"]).items() if not name.endswith(("_history", "_mcal_g"))}
-
-
 @pytest.mark.scenario
 def test_forward_backward_and_night_by_night_give_the_same_tables(tmp_path):
     masters = MASTERS | dict(EXCH_RATE=[rate("0.5"), rate("0.25", day(3))])
@@ -55,8 +50,8 @@ def test_forward_backward_and_night_by_night_give_the_same_tables(tmp_path):
     output = backward.cli("backfill", history(backward, **masters, **past), "--batch-rows", 40, "--backward")
     assert output.index(f"to {day(5)} as run") < output.index(f"from {day(1)} to {day(2)} as run")
 
-    assert facts(forward) == facts(nightly) == facts(backward)
-    assert len(facts(nightly)["w_rtl_invtsf_it_lc_wk_a"]) == 4
+    assert forward.facts() == nightly.facts() == backward.facts()
+    assert len(nightly.facts()["w_rtl_invtsf_it_lc_wk_a"]) == 4
     assert forward.consumed("w_pds_sls_it_lc_wk_a") == nightly.consumed("w_pds_sls_it_lc_wk_a")
     assert backward.consumed("w_pds_sls_it_lc_wk_a") == nightly.consumed("w_pds_sls_it_lc_wk_a")
     backward.cli("verify")
@@ -110,9 +105,9 @@ def test_a_changed_file_corrects_only_under_replace_and_a_replay_agrees(empty):
     ]
     empty.night(3, SALES=[sale("late", "7", "1", 2, 100)])
     assert empty.sales == 135, "the history's #MODE# must not reach the nights"
-    before = facts(empty)
+    before = empty.facts()
     empty.cli("replay")
-    assert facts(empty) == before
+    assert empty.facts() == before
     empty.cli("verify")
 
 

@@ -50,6 +50,15 @@ def test_export_writes_files_and_a_manifest(after_second, tmp_path):
     assert "Wrote 0 files" in after_second.cli("export", tmp_path, "--since", 2)
 
 
+def test_the_manifest_has_every_recent_run_for_a_consumer_that_looks_once_a_day(after_first, after_second, tmp_path):
+    after_first.cli("export", tmp_path)
+    after_second.cli("export", tmp_path)
+    assert "Wrote 0 files" in after_second.cli("export", tmp_path)
+    manifest = json.loads((tmp_path / "manifest.json").read_text())
+    assert [run["run_id"] for run in manifest["runs"] if "SLS" in run["intf_name"]] == [1, 2]
+    assert manifest["since_run_id"] == 0 and all(run["sha256"] for run in manifest["runs"])
+
+
 def test_text_stays_text(shop):
     texts = ["=1+1", "'); drop table x; --", "{{ 1/0 }}", "[bold]\x1b[31m", "-5"]
     products = [*ITEMS, *(item(text, "s1", "c1", "d1", ITEM_DESC=text) for text in texts)]

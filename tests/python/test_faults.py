@@ -12,12 +12,12 @@ import pytest
 
 from shop import SECOND, day, sale, stock
 
-FIRST_STEP = ("work/inputs", "work/pending/request.json", "work/stage.duckdb", "work/retail.duckdb.wal")
+FIRST_STEP = ("pending/incoming", "pending/night/request.json", "work/stage.duckdb", "work/retail.duckdb.wal")
 PUBLISHING = ("archive/000002", "archive/000002/request.json", "undo/1.duckdb")
 # A kill comes when a path appears, plus a seeded delay: the paths spread the kills over load, build and publish.
 draw = random.Random(7).uniform
 POINTS = [(path, 0) for path in FIRST_STEP + PUBLISHING] + [(path, draw(0, 0.03)) for path in PUBLISHING * 2]
-POINTS += [("work/inputs", draw(0, 1)) for _ in range(4)] + [("work/stage.duckdb", draw(0, 5)) for _ in range(23)]
+POINTS += [("pending/incoming", draw(0, 1)) for _ in range(4)] + [("work/stage.duckdb", draw(0, 5)) for _ in range(23)]
 QUICK = {("work/stage.duckdb", 0), ("undo/1.duckdb", 0), POINTS[-1]}
 
 
@@ -27,7 +27,7 @@ def assert_whole_and_rerun(shop, package, after_first, after_second):
     assert shop.tables() == after_second.tables()
     assert shop.rows("select batch_id from ops.batches order by 1") == [(1,), (2,)]
     shop.cli("undo")
-    assert shop.tables() == after_first.tables()
+    assert shop.facts() == after_first.facts()
 
 
 @pytest.mark.parametrize(
@@ -37,7 +37,6 @@ def assert_whole_and_rerun(shop, package, after_first, after_second):
 def test_a_killed_run(shop, after_first, after_second, path, delay):
     package, marker = shop.package(2, SECOND), shop.home / path
     (shop.home / "work" / "stage.duckdb").unlink()
-    (shop.home / "work" / "pending" / "request.json").unlink()
     process = shop.start("dayclose", "run", package)
     while not marker.exists() and process.poll() is None:
         time.sleep(0.0005)

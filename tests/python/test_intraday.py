@@ -12,13 +12,6 @@ from shop import ITEMS, as_csv, copy_home, day, item, sale
 LIVE = "select coalesce(sum(sls_amt), 0) from rpt.sales_live"
 
 
-@pytest.fixture
-def shop(shop):
-    """The copy is a moved home."""
-    shop.cli("doctor", code=None)
-    return shop
-
-
 def send(shop, *rows, code=0):
     shop.count += 1
     path = shop.folder / f"till {shop.count}.txt"
@@ -27,6 +20,7 @@ def send(shop, *rows, code=0):
 
 
 def test_lines_show_at_once_beside_a_reader_and_a_batch(shop):
+    shop.cli("doctor", code=None)  # The copy is a moved home.
     with duckdb.connect(shop.home / "retail.duckdb", read_only=True) as reader, Home(shop.home).lock():
         rows = sale("x", "7", "2", 2, 100), sale("y", "new", "9", 2, 7), sale("y", "new", "9", 2, 7)
         assert "3 lines are live" in send(shop, *rows)
@@ -110,4 +104,5 @@ def test_a_held_transaction_counts_once_when_a_later_file_brings_it(shop):
     shop.night(2)
     shop.night(3, PRODUCT=[*ITEMS, item("new", "s1", "c1", "d1")], SALES=[sale("h", "new", "1", 2, 10, MIN_NUM="0900")])
     assert (shop.value(LIVE), shop.sales) == (340, 340)
-    assert "doctor" in send(copy_home(shop, shop.folder / "moved"), sale("x", "7", "1", 4, 1), code=1)
+    assert "1 lines are live" in send(moved := copy_home(shop, shop.folder / "moved"), sale("x", "7", "1", 4, 1))
+    assert (moved.value(LIVE), shop.value(LIVE)) == (341, 340)

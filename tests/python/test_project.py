@@ -37,7 +37,7 @@ def test_the_wheel_runs_the_demo_anywhere_and_writes_nothing_into_itself(tmp_pat
 
 
 def test_every_model_and_public_column_is_described(after_first):
-    manifest = Dbt(Project(ROOT), Home(after_first.home)).manifest
+    manifest = Dbt(Project(ROOT), Home(after_first.home)).parse()
     nodes = {node.alias: node for node in manifest.nodes.values() if node.resource_type in ("model", "snapshot")}
     assert [name for name, node in nodes.items() if not node.description] == []
     assert [

@@ -19,14 +19,16 @@ def test_check_tells_and_changes_nothing(shop):
 
 
 @pytest.mark.scenario
-def test_undo_takes_back_one_night_and_the_next_run_is_full(second, after_first, after_second):
+def test_undo_takes_back_one_night_and_makes_a_full_run_at_once(second, after_first, after_second):
     second.cli("undo")
-    assert second.tables() == after_first.tables()
+    assert second.facts() == after_first.facts()
+    assert second.rows(RUNS) == [(1, "full"), (4, "full")]
+    assert second.rows("select sum(sales_reg_retail) from rdx.w_pds_sls_it_lc_wk_a where run_id = 4") == [(330,)]
     assert "Only the last night" in second.cli("undo", code=1)
     second.dbt("build", "--full-refresh")
     second.night(2, SECOND)
     assert second.tables(["dw"]) == after_second.tables(["dw"])
-    assert second.rows(RUNS) == [(1, "full"), (3, "full")]
+    assert second.rows(RUNS) == [(1, "full"), (4, "full"), (5, "incremental")]
 
 
 @pytest.mark.scenario
@@ -34,7 +36,7 @@ def test_undo_of_the_first_night_empties_the_home(shop):
     shop.cli("undo")
     assert not (shop.home / "retail.duckdb").exists()
     shop.night(5, OPENING)
-    assert shop.rows(RUNS) == [(2, "full")]
+    assert shop.rows(RUNS) == [(3, "full")]
 
 
 def test_reprocess_replaces_only_its_files(shop, after_second):

@@ -97,7 +97,7 @@ def movements(chain):
             ("new", "d1", day(2), day(3), 16, 80),
         ]
         assert chain.rows(f"""select item, eow_date, {exported} from rdx.w_pds_{short}_it_lc_wk_a
-            where run_id = 4 and location = '2' order by all""") == [
+            where run_id = 6 and location = '2' order by all""") == [
             ("007", day(2), 5, 25),
             ("007", day(9), 2, 10),
             ("new", day(2), 16, 80),
@@ -112,7 +112,7 @@ def receipts_by_subclass(chain):
 
 def transfers_out(chain):
     assert chain.rows("""select location, sum(tsf_in_units), sum(tsf_out_units) from rdx.w_pds_invtsf_it_lc_wk_a
-        where run_id = 4 group by all order by all""") == [("1", 0, 23), ("2", 23, 0)]
+        where run_id = 6 group by all order by all""") == [("1", 0, 23), ("2", 23, 0)]
 
 
 def prices_and_costs(chain):
@@ -134,7 +134,7 @@ def prices_and_costs(chain):
 
 def lookups(chain):
     def exported(table, columns):
-        return chain.rows(f"select {columns} from rdx.w_pds_{table}_d where run_id = 4 order by all")
+        return chain.rows(f"select {columns} from rdx.w_pds_{table}_d where run_id = 6 order by all")
 
     assert exported("supplier", "supplier_desc") == [("Kept",), ("New name",)]
     assert exported("promotion", "promo_name") == [("Spring",)]
@@ -145,12 +145,12 @@ def lookups(chain):
 
 
 @pytest.mark.scenario
-def test_without_a_document_only_a_whole_repeated_day_is_a_resend(shop):
+def test_a_row_without_a_document_follows_the_same_resend_rule(shop):
     here, there = moved("RECEIPT", "7", 2, 1), moved("RECEIPT", "7", 2, 2) | {"ORG_NUM": "1"}
     shop.night(2, RECEIPT=[here, there])
-    shop.night(3, RECEIPT=[here, there, moved("RECEIPT", "NA", 2, 4)])
-    assert shop.value("select sum(invrc_qty) from dw.w_rtl_invrc_it_lc_wk_a") == 1 + 2 + 1 + 4
-    assert shop.rows("select org_num, state from ops.rejects") == [("1", "duplicate")]
+    shop.night(3, RECEIPT=[here, there, there, moved("RECEIPT", "NA", 2, 4)])
+    assert shop.value("select sum(invrc_qty) from dw.w_rtl_invrc_it_lc_wk_a") == 1 + 2 + 2 + 4
+    assert shop.rejects == [("RECEIPT", "duplicate", "resend", 2)]
 
 
 @pytest.mark.scenario

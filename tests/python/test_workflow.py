@@ -9,10 +9,9 @@ from dayclose.core.errors import Refusal
 from dayclose.core.home import Home
 from dayclose.core.project import Project
 from dayclose.dbt.runner import Dbt
-from shop import OPENING, SECOND, day, sale
+from shop import OPENING, SECOND, Shop, copy_home, day, sale
 
 WAYS = {
-    "twice": [["build"], ["build"]],
     "in pieces": [
         ["run", "--select", "+known_items"],
         ["build", "--select", "+w_rtl_sls_dp_wk_cur_a", "--indirect-selection=empty"],
@@ -23,7 +22,27 @@ WAYS = {
 }
 
 
-@pytest.mark.parametrize("way", ["twice", *(pytest.param(way, marks=pytest.mark.scenario) for way in list(WAYS)[1:])])
+@pytest.fixture
+def built(shared, after_first, tmp_path):
+    """The second night, loaded and built by plain dbt."""
+
+    def make(folder):
+        shop = copy_home(after_first, folder)
+        shop.cli("load", shop.package(2, SECOND))
+        shop.dbt("build")
+
+    return copy_home(Shop(shared("built", make)), tmp_path / "built")
+
+
+def test_plain_dbt_twice_gives_the_same_tables(built, after_second):
+    built.dbt("build")
+    assert built.date == day(1)
+    built.cli("publish")
+    assert built.tables() == after_second.tables()
+
+
+@pytest.mark.scenario
+@pytest.mark.parametrize("way", WAYS)
 def test_plain_dbt_gives_the_same_tables(shop, after_second, way):
     shop.cli("load", shop.package(2, SECOND))
     for words in WAYS[way]:
@@ -82,13 +101,10 @@ def test_a_corrupt_aggregate_stops_the_publish_and_a_rerun_fixes_it(shop, after_
         ("delete from rdx.w_pds_inv_it_lc_wk_a", "inventory_export_reconciles"),
     ],
 )
-def test_each_nightly_check_can_fail(second, statement, check):
-    # The night is built and its files are still staged; only the publish is taken back.
-    (second.home / "undo" / "1.duckdb").replace(second.home / "retail.duckdb")
-    (second.home / "archive" / "index.json").unlink()
-    second.tamper(statement, "work/retail.duckdb")
-    assert f"The check {check} failed" in second.cli("publish", code=1)
-    assert second.date == day(1)
+def test_each_nightly_check_can_fail(built, statement, check):
+    built.tamper(statement, "work/retail.duckdb")
+    assert f"The check {check} failed" in built.cli("publish", code=1)
+    assert built.date == day(1)
 
 
 READER = """

@@ -1,110 +1,110 @@
-"""Everything that changed the warehouse: one folder per published batch, with its entry and its packages."""
+"""The log: a folder for each entry, with its packages. Entries are only added, and the warehouse follows from them."""
 
-from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
-from typing import Any
 
-import msgspec
-
-from dayclose.core import disk
+from dayclose.batch.entry import Entry, damaged
+from dayclose.core import checksums, disk
 from dayclose.core.errors import Refusal
-from dayclose.core.home import Home
-from dayclose.core.settings import Settings
 from dayclose.ingest.package import Package, package_path
-from dayclose.warehouse.records import FORMAT_VERSION, check_format
 
-
-@dataclass
-class Entry:
-    """All that a batch depends on, besides its packages and the batches before it."""
-
-    kind: str  # night, skip, history or amendment
-    business_dt: date
-    packages: list[str] = field(default_factory=list)
-    forced: bool = False
-    full_exports: bool = False
-    decisions: dict[str, str] = field(default_factory=dict)
-    placeholders: list[dict[str, Any]] = field(default_factory=list)
-    rebuild: list[str] = field(default_factory=list)
-    # Rows for ops.history_days, ops.intraday_files and ops.fdl_control.
-    history: list[dict[str, Any]] = field(default_factory=list)
-    intraday: list[dict[str, Any]] = field(default_factory=list)
-    watermarks: list[dict[str, Any]] = field(default_factory=list)
-    settings: Settings = field(default_factory=Settings)
-    batch_id: int = 0
-    previous_batch_id: int = 0
-    digest: str = ""
-    project: str = ""
-    format_version: int = FORMAT_VERSION
-
-    @property
-    def title(self) -> str:
-        days = [day["day_dt"] for day in self.history]
-        return f"history from {min(days)} to {max(days)}" if days else str(self.business_dt)
-
-    def save(self, folder: Path) -> None:
-        disk.write_json(folder / "request.json", self)
-
-    @classmethod
-    def read(cls, folder: Path) -> "Entry":
-        content = disk.read_json(folder / "request.json", dict[str, Any])
-        check_format(content["format_version"], folder)
-        return msgspec.convert(content, cls)
-
-    def packages_in(self, folder: Path) -> list[Package]:
-        if self.packages and not package_path(folder, 0).exists():
-            raise Refusal(
-                f"The packages of {self.business_dt} are not in {folder}, perhaps because of archive_nights. "
-                "A replay starts from the first night, so put them back from a backup."
-            )
-        return [Package(package_path(folder, number), name) for number, name in enumerate(self.packages)]
+# A file in an entry's folder, which says that archive_nights took its packages.
+EXPIRED = "expired"
 
 
 class Archive:
-    """`head` is the published batch. `highest` is the highest ever published, which an undo does not rewind."""
+    """index.json names the last entry, `head`. A later folder is of a batch that was stopped before its publish.
 
-    def __init__(self, home: Home) -> None:
-        self.root, self.staged = home.archive, home.pending
-        self.index = self.root / "index.json"
-        index = disk.read_json(self.index, dict[str, int]) if self.index.exists() else {}
-        self.head: int = index.get("head", 0)
-        self.highest: int = index.get("highest", 0)
+    Only 0.1.0, whose undo was no entry, left `head` below `highest`.
+    """
+
+    def __init__(self, root: Path) -> None:
+        self.root, self.index = root, root / "index.json"
+        self.head = self.highest = 0 if self.index.exists() else self.last_folder()
+        try:
+            if self.index.exists():
+                index = disk.read_json(self.index, dict[str, int])
+                self.head, self.highest = index["head"], index["highest"]
+        except (KeyError, ValueError) as error:
+            raise Refusal(f"{self.index} is damaged. Delete it, and it is made again from the entries.") from error
 
     def folder(self, batch_id: int) -> Path:
         return self.root / f"{batch_id:06}"
 
+    def last_folder(self) -> int:
+        return max((int(path.name) for path in self.root.glob("[0-9]*") if path.name.isdecimal()), default=0)
+
+    @property
+    def next_id(self) -> int:
+        return max(self.highest, self.last_folder()) + 1
+
+    def entry(self, batch_id: int) -> Entry:
+        return Entry.read(self.folder(batch_id))
+
     def add(self, source: Path, batch_id: int) -> None:
-        """Keep a batch. It counts once `set_head` names it or a batch after it."""
-        folder = disk.empty_folder(self.folder(batch_id))
+        """Keep an entry's folder. It counts once `commit` names it or an entry that builds on it."""
+        assert batch_id > self.highest
+        if not self.index.exists():
+            self.commit(self.head)
+        draft = disk.empty_folder(self.root / "adding")
         for path in source.iterdir():
             disk.sync(path)
-            disk.link(path, folder / path.name)
-        disk.sync(folder)
+            disk.link(path, draft / path.name)
+        disk.sync(draft)
+        disk.remove(self.folder(batch_id))  # An earlier attempt at this same entry.
+        disk.move(draft, self.folder(batch_id))
 
-    def set_head(self, batch_id: int) -> None:
-        if batch_id != self.head:
-            self.head, self.highest = batch_id, max(batch_id, self.highest)
-            self.root.mkdir(exist_ok=True)
-            disk.write_json(self.index, {"head": self.head, "highest": self.highest})
+    def commit(self, batch_id: int) -> None:
+        self.head, self.highest = batch_id, max(batch_id, self.highest)
+        self.root.mkdir(parents=True, exist_ok=True)
+        disk.write_json(self.index, {"head": self.head, "highest": self.highest})
 
-    def pending(self, published: int) -> Entry | None:
-        """The batch that is staged, or was refused or failed, and has not been published."""
-        if not (self.staged / "request.json").exists():
-            return None
-        entry = Entry.read(self.staged)
-        return entry if entry.previous_batch_id == published and entry.batch_id > self.highest else None
+    def history(self, head: int | None = None) -> list[Entry]:
+        """The entries that make the warehouse, oldest first."""
+        entries, batch_id = [], self.head if head is None else head
+        while batch_id:
+            entries.append(entry := self.entry(batch_id))
+            if not entry.previous_batch_id < entry.batch_id == batch_id:
+                raise damaged(self.folder(batch_id))
+            batch_id = entry.previous_batch_id
+        return entries[::-1]
+
+    def is_expired(self, entry: Entry) -> bool:
+        """0.1.0 left neither a mark nor checksums."""
+        folder = self.folder(entry.batch_id)
+        unmarked = not (folder / checksums.NAME).exists() and not package_path(folder, 0).exists()
+        return (
+            bool(entry.packages) and (unmarked or (folder / EXPIRED).exists()) and not package_path(folder, 0).exists()
+        )
+
+    def packages(self, entry: Entry) -> list[Package]:
+        if self.is_expired(entry):
+            raise Refusal(
+                f"The packages of {entry.business_dt} are not in {self.folder(entry.batch_id)}, perhaps because of "
+                "archive_nights. Put them back from a backup, or put back a later warehouse for `replay` to catch up."
+            )
+        return packages_in(self.folder(entry.batch_id), entry)
 
     def expire(self, before: date) -> None:
-        """Drop the packages of the batches before a business date. Their entries stay."""
-        for folder in sorted({path.parent for path in self.root.glob("*/*") if path.name != "request.json"}):
-            if (folder / "request.json").exists() and Entry.read(folder).business_dt < before:
-                disk.remove(*(path for path in folder.iterdir() if path.name != "request.json"))
+        """Drop the packages of the entries before a business date."""
+        for folder in sorted({path.parent for path in self.root.glob("[0-9]*/package_*.zip")}):
+            if (entry := Entry.read_if_whole(folder)) and entry.business_dt < before:
+                (folder / EXPIRED).touch()
+                disk.remove(*folder.glob("package_*.zip"), *folder.glob("*.parquet"))
 
-    def history(self) -> list[Entry]:
-        """The batches that made the published warehouse, oldest first. Undone ones stay on disk, but are left out."""
-        entries, batch_id = [], self.head
-        while batch_id:
-            entries.append(Entry.read(self.folder(batch_id)))
-            batch_id = entries[-1].previous_batch_id
-        return entries[::-1]
+
+def packages_in(folder: Path, entry: Entry) -> list[Package]:
+    """An entry's packages, once its folder has been checked. Those of 0.1.0 have only the ZIP's own checksums."""
+    paths = [package_path(folder, number) for number in range(len(entry.packages))]
+    has_checksums = (folder / checksums.NAME).exists()
+    for name in checksums.damaged(folder) if has_checksums else [path.name for path in paths if not path.exists()]:
+        raise damaged(folder / name)
+    try:
+        packages = [Package(path, name, is_kept=True) for path, name in zip(paths, entry.packages, strict=True)]
+        for package in [] if has_checksums else packages:
+            with package.zip() as archive:
+                if archive.testzip():
+                    raise damaged(package.path)
+    except Refusal as refusal:
+        raise damaged(folder) from refusal
+    return packages

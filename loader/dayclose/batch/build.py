@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 
 from dayclose.batch import summary
-from dayclose.batch.archive import Entry
+from dayclose.batch.entry import Entry
 from dayclose.batch.journal import Journal
 from dayclose.batch.summary import Summary
 from dayclose.core import console
@@ -13,7 +13,7 @@ from dayclose.core.sql import Database, text
 from dayclose.dbt import internals, selection
 from dayclose.dbt.runner import Dbt
 from dayclose.warehouse.engine import Engine
-from dayclose.warehouse.records import built_tables, insert_records, latest_batch, ledger, skipped_tables
+from dayclose.warehouse.records import built_tables, insert_records, ledger, skipped_tables
 
 
 @dataclass
@@ -48,8 +48,6 @@ class Builder:
     def reconcile(self, entry: Entry) -> Summary:
         """For what a plain `dbt build` left. Its checks run again: nothing else proves that they passed."""
         with self.engine.working() as db:
-            if latest_batch(db) != entry.batch_id:
-                raise Refusal(f"{entry.business_dt} was not wholly staged. Run `dayclose load` again.")
             self.journal.enter_batch("building", entry)
             self._require_whole(db, entry, self._inactive_nodes(db, entry))
             self.run_selected(db, entry, "Reconciling", "test", "tag:nightly")

@@ -1,20 +1,20 @@
 """Reads history packages, and takes one batch's rows from them."""
 
-import json
-from dataclasses import asdict, replace
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from dayclose.batch import hooks, summary
-from dayclose.batch.archive import Entry
+from dayclose.batch.entry import Entry
 from dayclose.batch.journal import Journal
 from dayclose.batch.state import State
 from dayclose.core import console, disk
+from dayclose.core.errors import Refusal
 from dayclose.core.project import Project
-from dayclose.core.sql import DuckDb, one_file
-from dayclose.ingest.context import in_force
-from dayclose.ingest.history import History, cached_history, read_history, select_days
+from dayclose.core.sql import DuckDb, read_parquet
+from dayclose.ingest.history import History, cached_history, read_history, rules_of, select_days, sources_of
 from dayclose.ingest.intake import Received
-from dayclose.ingest.package import Package
+from dayclose.ingest.package import Package, package_path
 
 # In a warehouse that has its dimensions, history may still need earlier periods and rates.
 FOR_THE_PAST = {"CALENDAR", "EXCH_RATE"}
@@ -23,18 +23,29 @@ FOR_THE_PAST = {"CALENDAR", "EXCH_RATE"}
 def read(state: State, project: Project, journal: Journal, entry: Entry, packages: list[Package]) -> History:
     """The same packages are read once, however many commands it takes to load them."""
     folder, contexts = state.home.work / "history", state.published.contexts
-    sources = [p.path / member if p.path.is_dir() else p.path for p in packages for member in p.members]
-    files = [(str(path), path.stat().st_size, path.stat().st_ctime_ns) for path in dict.fromkeys(sources)]
-    key = json.dumps([files, project.fingerprint, asdict(entry.settings), in_force(contexts)])
     history = cached_history(folder)
-    if not history or not (history.key == key or history.digest == entry.digest):
+    is_same = history and (history.sources == sources_of(packages) or history.digest == entry.digest)
+    if not (history and is_same and history.rules == rules_of(project, entry.settings, contexts)):
         console.say(f"Reading {', '.join(package.name for package in packages)}.")
         journal.enter("staging", title="history")
         for package in packages:
             hooks.before_unpack(state.home, package.path, package.name)
-        history = read_history(folder, key, packages, project, entry.settings, contexts)
+        history = read_history(folder, packages, project, entry.settings, contexts)
     summary.refuse_errors(history.received.findings, project.rules, "The history is refused, and nothing was loaded.")
     return history
+
+
+def keep_packages(state: State, history: History, given: list[Package]) -> None:
+    """Put the packages in pending/incoming. The batches of one history share one copy, and none with work/."""
+    kept = given if given[0].is_kept else []
+    last = Entry.read_if_whole(state.archive.folder(state.published.batch_id))
+    if not kept and last and (last.digest, last.packages) == (history.digest, history.packages):
+        with suppress(Refusal):
+            kept = state.archive.packages(last)
+    inputs = disk.empty_folder(state.home.inputs)
+    for number in range(len(history.packages)):
+        source = kept[number].path if kept else package_path(Path(history.folder), number)
+        (disk.link if kept else disk.copy)(source, package_path(inputs, number))
 
 
 def masters(project: Project, history: History) -> set[str]:
@@ -47,6 +58,7 @@ def batch_rows(stage: DuckDb, state: State, project: Project, history: History, 
     # A malformed row has no day, so it goes with its packages' first batch.
     is_first = bool(entry.history) and history.digest not in state.published.histories
     batch = Received(currencies=history.received.currencies, findings=history.received.findings * is_first)
+    batch.limits = history.received.limits
     for number, rows in enumerate(history.received.files):
         target = state.home.parquet / f"{number}.parquet"
         days = [day["day_dt"] for day in entry.history if day["interface"] == rows.interface]
@@ -62,6 +74,6 @@ def batch_rows(stage: DuckDb, state: State, project: Project, history: History, 
             continue
         batch.files.append(rows if is_first else replace(rows, malformed=0))
     if is_first:
-        stage.execute(f"insert into stg.malformed from read_parquet({one_file(history.folder + '/malformed.parquet')})")
+        stage.execute(f"insert into stg.malformed from {read_parquet(Path(history.folder, 'malformed.parquet'))}")
     batch.interfaces = [rows.interface for rows in batch.files]
     return batch

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from dayclose.batch.archive import Entry
+from dayclose.batch.entry import Entry
 from dayclose.batch.runs import UNDER_WAY, Job, Run, clock
 from dayclose.core import console, disk
 from dayclose.core.errors import Refusal

@@ -5,18 +5,21 @@ from datetime import date, timedelta
 from pathlib import Path
 
 from dayclose.batch import hooks
-from dayclose.batch.archive import Entry
+from dayclose.batch.archive import packages_in
+from dayclose.batch.entry import Entry
 from dayclose.batch.state import State
 from dayclose.core import disk
 from dayclose.core.errors import Refusal
 from dayclose.core.home import Home
 from dayclose.core.project import Project
 from dayclose.core.settings import Settings
-from dayclose.core.sql import DuckDb, one_file
+from dayclose.core.sql import DuckDb, read_parquet
 from dayclose.ingest.delivery import Delivery, by_night
+from dayclose.ingest.intake import Received
 from dayclose.ingest.package import Package, check_room, package_path
-from dayclose.ingest.reader import TypedRows, filled_columns
 from dayclose.warehouse.records import Published
+
+HISTORY_REMEDY = "History is corrected by `dayclose backfill PACKAGE`, with #MODE#REPLACE in its context files."
 
 
 def nights_in(
@@ -27,10 +30,10 @@ def nights_in(
     if force and len([day for day in nights if day not in state.published.digests]) > 1:
         raise Refusal("--force lifts the guards for one night, and these packages make several. Give that night alone.")
     for day, group in nights.items():
-        failed, forced = state.pending, force
-        if group[0].is_reprocess and failed and failed.kind == "night" and day in (None, failed.business_dt):
+        failed, forced = state.failed_night, force
+        if group[0].is_reprocess and failed and day in (None, failed.business_dt):
             day, forced = failed.business_dt, force or failed.forced
-            group = failed.packages_in(state.home.pending) + group
+            group = packages_in(state.pending_folder("night"), failed) + group
         elif group[0].is_reprocess and not (day := day or state.published.business_dt):
             raise no_failed_night(group[0])
         assert day
@@ -54,10 +57,10 @@ def is_next(published: Published, day: date, package: Package) -> bool:
 
 
 def unpack(home: Home, project: Project, settings: Settings, packages: list[Package]) -> Delivery:
-    """Copy the packages to work/inputs, and unpack the copies to work/unpacked."""
+    """Copy the packages to pending/incoming, and unpack the copies to work/unpacked."""
     inputs, unpacked = disk.empty_folder(home.inputs), disk.empty_folder(home.unpacked)
     check_room(packages, unpacked, settings.max_unpacked_gb)
-    packages = [package.copy(package_path(inputs, number)) for number, package in enumerate(packages)]
+    packages = [package.copy(package_path(inputs, number), may_link=True) for number, package in enumerate(packages)]
     for package in packages:
         hooks.before_unpack(home, package.path, package.name)
     return Delivery(packages, project, settings, unpacked)
@@ -73,8 +76,8 @@ def require_loaded(published: Published, day: date, delivery: Delivery) -> None:
     if not known:
         raise Refusal(
             f"{package.name} is for {day}, a date with no night, and the warehouse is at "
-            f"{published.business_dt}. Send its rows with {published.next_dt}, "
-            f"or put it in with `dayclose replay --from {day} PACKAGE`."
+            f"{published.business_dt}. Send its rows with {published.next_dt}, load them with `dayclose backfill`, "
+            f"or fill a skipped date with `dayclose replay --from {day} PACKAGE`."
         )
     undo = "`dayclose undo` and then this package, or " if day == published.business_dt else ""
     raise Refusal(
@@ -84,10 +87,8 @@ def require_loaded(published: Published, day: date, delivery: Delivery) -> None:
     )
 
 
-def intraday_rows(db: DuckDb, path: Path, project: Project) -> TypedRows:
-    """The intraday lines that a night closes."""
-    table, filled = project.table_of("INTRADAY"), filled_columns(db, path)
-    columns = [column.name for column in table.columns if column.name in filled]
-    rows = TypedRows(table.name, table.interface, "intraday", "APPEND", str(path), columns, columns, is_numbered=True)
-    rows.count = db.value(f"select count(*) from read_parquet({one_file(path)})")
-    return rows
+def refuse_history(db: DuckDb, project: Project, received: Received, day: date, package: Package) -> None:
+    """A correction with no VDATE must end on its night's date, or it may be history, which would erase that night."""
+    facts = [rows.parquet for rows in received.files if rows.count and project.table_of(rows.interface).is_fact]
+    if facts and (last := db.value(f"select max(day_dt) from {read_parquet(*facts)}")) != day:
+        raise Refusal(f"{package.name} has no VDATE, and its last day is {last}, not {day}. {HISTORY_REMEDY}")

@@ -1,30 +1,24 @@
-"""Takes each kind of batch through staging, the build and the publish."""
+"""Takes an entry through the plan, staging, the build and the publish."""
 
-from contextlib import AbstractContextManager
-from pathlib import Path
+from contextlib import AbstractContextManager, closing
 
-from dayclose.batch import history, night
-from dayclose.batch.archive import Entry
 from dayclose.batch.build import Builder
+from dayclose.batch.entry import Entry
 from dayclose.batch.journal import Journal
+from dayclose.batch.plan import Planner
 from dayclose.batch.publish import Publisher
-from dayclose.batch.stage import Stager
+from dayclose.batch.stage import Batch, Stager
 from dayclose.batch.state import State
-from dayclose.core import console, disk
 from dayclose.core.project import Project
-from dayclose.core.sql import DuckDb
 from dayclose.dbt.runner import Dbt
-from dayclose.extract import control
-from dayclose.ingest.history import History
-from dayclose.ingest.intake import Intake, Received
-from dayclose.ingest.package import Package, package_path
-from dayclose.warehouse.duckdb import intraday
+from dayclose.ingest.package import Package
 
 
 class Pipeline(AbstractContextManager["Pipeline"]):
     def __init__(self, state: State, project: Project, journal: Journal | None = None) -> None:
         self.state, self.project, self.journal = state, project, journal or Journal(state.home)
         self.dbt = Dbt(project, state.home)
+        self.planner = Planner(state, project, self.journal, self.dbt.warm_up)
         self.stager = Stager(state, project, self.journal, self.dbt.run_macro)
         self.builder = Builder(state.engine, self.dbt, self.journal)
         self.publisher = Publisher(state, project, self.journal)
@@ -32,54 +26,16 @@ class Pipeline(AbstractContextManager["Pipeline"]):
     def __exit__(self, *error: object) -> None:
         self.dbt.wait()
 
-    def stage_night(self, entry: Entry, packages: list[Package], archived: Path | None = None) -> Entry | None:
-        """None if the night is already loaded. A replay takes its intraday lines from the folder `archived`."""
-        home, published, day = self.state.home, self.state.published, entry.business_dt
-        self.journal.enter("staging", business_date=str(day), title=str(day))
-        if is_new := night.is_next(published, day, packages[0]):
-            self.dbt.warm_up()
+    def stage(self, entry: Entry, packages: list[Package]) -> Entry | None:
+        """A night alone, or None if it is already loaded."""
+        with closing(self.planner.plan(entry, packages)) as batches:
+            return next(map(self.stager.stage, batches), None)
 
-        def read(stage: DuckDb) -> Received:
-            received = Intake(stage, published.contexts, home.parquet).read(delivery)
-            if (closed := home.pending / intraday.CLOSED).exists():
-                received.files.append(night.intraday_rows(stage, closed, self.project))
-            return received
+    def apply(self, entry: Entry, packages: list[Package] | None = None) -> None:
+        with closing(self.planner.plan(entry, packages or [])) as batches:
+            for batch in batches:
+                self.run(batch)
 
-        try:
-            delivery = night.unpack(home, self.project, entry.settings, packages)
-            if not is_new:
-                night.require_loaded(published, day, delivery)
-                console.say(f"{day} is already loaded. Nothing changed.")
-                return None
-            entry.packages, entry.digest = [package.name for package in packages], delivery.digest
-            if not archived:
-                entry.watermarks = control.for_night(home, delivery.packages)
-                entry.intraday = intraday.gather(home, day, home.inputs / intraday.CLOSED)
-            elif (archived / intraday.CLOSED).exists():
-                disk.link(archived / intraday.CLOSED, home.inputs / intraday.CLOSED)
-            return self.stager.stage(entry, read, " ".join(delivery.digests))
-        finally:
-            disk.remove(home.inputs, home.unpacked)
-
-    def run_night(self, entry: Entry, packages: list[Package], archived: Path | None = None) -> None:
-        if staged := self.stage_night(entry, packages, archived):
-            self._build_and_publish(staged)
-
-    def read_history(self, entry: Entry, packages: list[Package]) -> History:
-        self.dbt.warm_up()
-        return history.read(self.state, self.project, self.journal, entry, packages)
-
-    def run_history(self, entry: Entry, source: History) -> None:
-        inputs = disk.empty_folder(self.state.home.inputs)
-        for number in range(len(source.packages)):
-            disk.link(package_path(Path(source.folder), number), package_path(inputs, number))
-        staged = self.stager.stage(entry, lambda db: history.batch_rows(db, self.state, self.project, source, entry))
-        self._build_and_publish(staged)
-
-    def run_without_files(self, entry: Entry) -> None:
-        self.dbt.warm_up()
-        disk.empty_folder(self.state.home.inputs)
-        self._build_and_publish(self.stager.stage(entry))
-
-    def _build_and_publish(self, entry: Entry) -> None:
-        self.publisher.publish(entry, self.builder.build(entry))
+    def run(self, batch: Batch) -> None:
+        staged = self.stager.stage(batch)
+        self.publisher.publish(staged, self.builder.build(staged))

@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from dayclose.batch import hooks
-from dayclose.batch.archive import Entry
+from dayclose.batch import hooks, intraday
+from dayclose.batch.entry import Entry
 from dayclose.batch.journal import Journal
 from dayclose.batch.state import State
 from dayclose.batch.summary import Summary
+from dayclose.core import checksums, console, disk
+from dayclose.core.errors import Refusal
 from dayclose.core.project import Project
-from dayclose.warehouse.duckdb import intraday
 
 
 @dataclass
@@ -17,16 +18,22 @@ class Publisher:
     state: State
     project: Project
     journal: Journal
+    is_dry_run: bool = False
 
     def publish(self, entry: Entry, summary: Summary) -> None:
-        state, home = self.state, self.state.home
-        state.archive.add(home.pending, entry.batch_id)
-        state.engine.publish(entry.batch_id, state.published, moves_undo=entry.kind != "amendment")
+        """The publish itself decides: an entry whose warehouse readers never got stays out of the log."""
+        state, home, folder = self.state, self.state.home, self.state.pending_folder(entry.kind)
+        for name in checksums.damaged(folder):
+            raise Refusal(f"{folder / name} is damaged, and nothing was published. Run the package again.")
+        state.archive.add(folder, entry.batch_id)
+        state.engine.publish(entry.batch_id, state.published, moves_undo=entry.kind not in ("amendment", "undo"))
         state.reload()
+        disk.remove(folder)
+        if entry.kind == "undo":
+            return
         summary.show()
+        console.say(f"{'Would publish' if self.is_dry_run else 'Published'} {entry.title} as run {entry.batch_id}.\n")
         if not home.is_scratch:
-            if entry.kind == "night":
-                intraday.prune(home, self.project)
             if kept := home.operations.archive_nights:
                 state.archive.expire(entry.business_dt - timedelta(days=kept - 1))
             self.journal.run.warnings += summary.alerts + summary.rule_warnings
@@ -36,6 +43,8 @@ class Publisher:
     def announce(self, outcome: str) -> None:
         """Readers have another warehouse now."""
         published = self.state.published
+        if self.state.engine.is_file:
+            intraday.refresh(self.state.engine, self.project)
         if fault := hooks.after_publish(self.state.home, published.business_dt or "", published.batch_id):
             self.journal.warn(f"after_publish failed. {fault}")
         self.journal.finish(outcome)

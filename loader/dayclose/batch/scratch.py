@@ -17,16 +17,22 @@ from dayclose.warehouse.engines import engine_of
 
 @contextmanager
 def in_a_copy(home: Home, project: Project) -> Iterator[Pipeline]:
-    with tempfile.TemporaryDirectory(prefix="scratch-", dir=home.work if home.work.exists() else None) as folder:
+    """The copy is outside work/, since it has a link to the published file."""
+    with tempfile.TemporaryDirectory(prefix="scratch-", dir=home.root if home.work.exists() else None) as folder:
         scratch = home.scratch(Path(folder))
         scratch.dbt_target.mkdir(parents=True)
         if home.published.exists():
             disk.link(home.published, scratch.published)
-        for source, target in ((home.pending, scratch.pending), (home.dbt_target, scratch.dbt_target)):
+        for source, target in (
+            (home.pending / "night", scratch.pending / "night"),
+            (home.dbt_target, scratch.dbt_target),
+        ):
             for path in source.glob("*.*"):
-                target.mkdir(exist_ok=True)
+                target.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(path, target / path.name)
         with Pipeline(State(engine_of(scratch)), project) as pipeline:
+            pipeline.state.archive.commit(pipeline.state.published.batch_id)
+            pipeline.publisher.is_dry_run = True
             yield pipeline
 
 
@@ -34,7 +40,6 @@ def in_a_copy(home: Home, project: Project) -> Iterator[Pipeline]:
 def in_place(engine: Engine, project: Project) -> Iterator[Pipeline]:
     """A cluster's tables are not copied. The working ones are used, and then rolled back."""
     with engine.home.lock(), engine.lease(), Pipeline(State(engine), project) as pipeline:
-        disk.remove(engine.home.pending)
         try:
             yield pipeline
         finally:

@@ -4,17 +4,37 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from dayclose.batch import validation
-from dayclose.batch.archive import Entry
+from dayclose.batch.entry import Entry
 from dayclose.batch.journal import Journal
 from dayclose.batch.state import State
-from dayclose.core import disk
+from dayclose.core import checksums, disk
 from dayclose.core.project import Project
 from dayclose.core.sql import DuckDb, connect, name
 from dayclose.ingest.intake import SCHEMA, Received
 from dayclose.warehouse.duckdb import copying
-from dayclose.warehouse.records import FAILED_CHECK, Published, create_records, insert_records, latest_batch, ledger
+from dayclose.warehouse.records import (
+    FAILED_CHECK,
+    Published,
+    built_tables,
+    create_records,
+    insert_records,
+    latest_batch,
+    ledger,
+)
 
 Reader = Callable[[DuckDb], Received]
+
+
+@dataclass
+class Batch:
+    """What the planner has decided to load. Its packages are in pending/incoming."""
+
+    entry: Entry
+    read: Reader | None = None
+    # The digests of its packages, each by itself.
+    known_as: str = ""
+    progress: str = ""
+    is_last: bool = True
 
 
 def fill(
@@ -30,6 +50,7 @@ def fill(
             validation.check_master(received, stage, table, published.last_filled.get(table.interface, set()))
     currency = validation.primary_currency(received, stage, published.currency)
     stage.insert("stg.findings", received.findings)
+    stage.insert("stg.limits", received.limits)
     return received, currency
 
 
@@ -46,29 +67,34 @@ class Stager:
         copying.discard(self.state.home.stage)
         disk.empty_folder(self.state.home.parquet)
 
-    def stage(self, entry: Entry, read: Reader | None = None, known_as: str = "") -> Entry:
-        """The batch's packages are in work/inputs. The same batch again is left as far as it got."""
-        home, engine, published = self.state.home, self.state.engine, self.state.published
-        batch_id, project = self.state.archive.highest + 1, self.project.fingerprint
-        entry = replace(entry, batch_id=batch_id, previous_batch_id=published.batch_id, project=project)
+    def stage(self, batch: Batch) -> Entry:
+        """The same batch again is left as far as it got."""
+        state, home, engine, published = self.state, self.state.home, self.state.engine, self.state.published
+        entry = replace(batch.entry, previous_batch_id=published.batch_id, project=self.project.fingerprint)
+        entry.batch_id = state.pending.batch_id if state.pending else 0
+        if not (is_repeat := entry == state.pending):
+            entry.batch_id = state.archive.next_id
         self.journal.enter_batch("staging", entry)
-        if entry == self.state.pending and self._can_resume(entry):
-            return entry
-        self.reset()
         entry.save(home.inputs)
-        disk.remove(home.pending)
-        disk.move(home.inputs, home.pending)
+        checksums.write(home.inputs)
+        can_resume = is_repeat and self.is_staged(entry) and not self._has_failed_a_check(entry)
+        if not can_resume:
+            self.reset()
+        disk.remove(state.pending_folder("other"), state.pending_folder(entry.kind))
+        disk.move(home.inputs, state.pending_folder(entry.kind))
+        if can_resume:
+            return entry
 
         with connect(home.stage) as stage:
             required = entry.settings.required_files if entry.kind == "night" else []
-            received, currency = fill(stage, self.project, published, read, required)
+            received, currency = fill(stage, self.project, published, batch.read, required)
             stage.insert("stg.decisions", [{"reject_id": id, "action": act} for id, act in entry.decisions.items()])
             stage.insert("stg.placeholders", entry.placeholders)
             engine.land(stage)
 
         with engine.working() as db:
             db.execute_together([] if published.batch_id else create_records(db))
-            batch = {
+            row = {
                 "kind": entry.kind,
                 "business_dt": entry.business_dt,
                 "previous_batch_id": published.batch_id or None,
@@ -77,12 +103,12 @@ class Stager:
                 "forced": entry.forced,
                 "placeholders": entry.settings.placeholders,
                 # Consumers may hold runs that an undo took back.
-                "full_exports": entry.full_exports or self.state.archive.highest != published.batch_id,
+                "full_exports": entry.full_exports or state.archive.highest != published.batch_id,
                 "export_nights": entry.settings.export_nights,
                 "rebuilds": " ".join(entry.rebuild),
                 "hash_check": engine.prepare(db, self.project),
                 "project": entry.project,
-                "digests": f"{entry.digest} {known_as}".strip(),
+                "digests": f"{entry.digest} {batch.known_as}".strip(),
             }
             tables = {
                 "files": [rows.record for rows in received.files],
@@ -90,15 +116,26 @@ class Stager:
                 "history_days": entry.history,
                 "intraday_files": entry.intraday,
                 "fdl_control": entry.watermarks,
-                "batches": [batch],  # Last, since it marks the batch as staged and Trino has no transactions.
+                "batches": [row],  # Last, since it marks the batch as staged and Trino has no transactions.
             }
-            db.execute_together(insert_records(db, batch_id, **tables))
+            db.execute_together(insert_records(db, entry.batch_id, **tables))
+        entry.save(home.parquet)
+        checksums.write(home.parquet)
         return entry
 
-    def _can_resume(self, entry: Entry) -> bool:
-        """After a failed check the working tables cannot be trusted, so the batch starts again."""
-        if not self.state.engine.holds_stage(self.project):
+    def is_staged(self, entry: Entry) -> bool:
+        """Whether work/ holds this batch, with nothing missing or damaged."""
+        home, engine = self.state.home, self.state.engine
+        if checksums.damaged(home.parquet) or Entry.read_if_whole(home.parquet) != entry:
             return False
+        if not engine.holds_stage(self.project):
+            return False
+        with engine.working() as db:
+            row, tables = latest_batch(db), db.rows("select table_name from information_schema.tables")
+            is_own = (row.get("batch_id"), row.get("digests", "").partition(" ")[0]) == (entry.batch_id, entry.digest)
+            return is_own and built_tables(db, entry.batch_id) <= {table for (table,) in tables}
+
+    def _has_failed_a_check(self, entry: Entry) -> bool:
+        """Then the working tables cannot be trusted, and the batch starts again."""
         with self.state.engine.working() as db:
-            is_staged = latest_batch(db) == entry.batch_id
-            return is_staged and all(job["status"] != FAILED_CHECK for job in ledger(db, entry.batch_id))
+            return any(job["status"] == FAILED_CHECK for job in ledger(db, entry.batch_id))

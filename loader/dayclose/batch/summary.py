@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from dayclose.batch.archive import Entry
+from dayclose.batch.entry import Entry
 from dayclose.core import console
 from dayclose.core.errors import Refusal
 from dayclose.core.sql import Database, Row
@@ -159,4 +159,3 @@ class Summary:
         self.show_details()
         for alert in self.alerts:
             console.say(f"Warning: {alert}")
-        console.say(f"Published {self.entry.title} as run {self.entry.batch_id}.\n")

@@ -6,11 +6,10 @@ from pathlib import Path
 
 import click
 
-from dayclose.cli.options import Day, dayclose, places
+from dayclose.cli.options import FILE, Day, dayclose, places
 from dayclose.cli.session import the_engine, the_project
 from dayclose.core.console import say
 
-FILE = click.Path(path_type=Path, dir_okay=False)
 on_date = click.option("--date", "day", type=Day(), help="The last run for this business date, not the latest.")
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from dayclose.cli.options import PATH, Day, Duration, dayclose, night_options, places
+from dayclose.cli.options import INPUT, PATH, Day, Duration, dayclose, night_options, places
 from dayclose.cli.session import one_batch, the_engine, the_project
 from dayclose.core.console import say
 
@@ -51,7 +51,6 @@ def run(
             from dayclose.commands.extract import for_the_warehouse
             from dayclose.extract.packing import Extract
 
-            state.require_warehouse(may_be_empty=True)
             extract = Extract(state.home, pipeline.project, source, full)
             if not (extracted := for_the_warehouse(extract, state.engine, pipeline.journal)):
                 return None
@@ -80,16 +79,15 @@ def extract(source: str, full: bool, out: str | None) -> None:
 
 
 @dayclose.command()
+@click.option("--from", "start", type=Day(), help="For history: leave out the days before this one.")
+@click.option("--to", "end", type=Day(), help="For history: leave out the days after this one.")
 @night_options
-def check(packages: tuple[Path, ...], day: date | None, force: bool) -> None:
-    """A dry run: what would load, be held, move or be refused."""
-    from dayclose.batch.scratch import in_a_copy
-    from dayclose.commands import nights
+def check(packages: tuple[Path, ...], day: date | None, force: bool, start: date | None, end: date | None) -> None:
+    """A dry run of a night or a history: what would load, be held, move or be refused."""
+    from dayclose.batch.entry import Span
+    from dayclose.commands import check
 
-    home = the_engine().home
-    home.require_duckdb("A dry run", "`dayclose load` makes the same checks, and publishes nothing.")
-    with in_a_copy(home, the_project()) as pipeline:
-        nights.check(pipeline.state, pipeline, list(packages), day, force)
+    check.check(the_engine(), the_project(), list(packages), day, Span(start, end), force)
 
 
 @dayclose.command()
@@ -113,7 +111,7 @@ def publish() -> None:
 
 
 @dayclose.command()
-@click.argument("packages", nargs=-1, required=True, type=PATH)
+@click.argument("packages", nargs=-1, required=True, type=INPUT)
 @click.option("--from", "start", type=Day(), help="Leave out the days before this one.")
 @click.option("--to", "end", type=Day(), help="Leave out the days after this one.")
 @click.option("--backward", is_flag=True, help="Start from the newest day.")
@@ -121,16 +119,17 @@ def publish() -> None:
 @click.option("--max-batches", type=COUNT, help="Stop after this many. The same command goes on.")
 @click.option("--force", is_flag=True, help="Lift the guards for these batches. It is recorded.")
 @places
-def backfill(packages: tuple[Path, ...], **options: Any) -> None:
+def backfill(packages: tuple[Path, ...], start: date | None, end: date | None, backward: bool, **options: Any) -> None:
     """Load history, many days in each batch."""
+    from dayclose.batch.entry import Span
     from dayclose.commands import backfill
 
     with one_batch() as batch:
-        backfill.run(*batch, list(packages), **options)
+        backfill.run(*batch, list(packages), Span(start, end, backward), **options)
 
 
 @dayclose.command()
-@click.argument("files", nargs=-1, required=True, type=PATH)
+@click.argument("files", nargs=-1, required=True, type=INPUT)
 @places
 def intraday(files: tuple[Path, ...]) -> None:
     """Show small sales files in rpt.sales_live at once."""

@@ -1,5 +1,6 @@
 """The command group, the options that commands share, and how failures are shown."""
 
+import re
 from collections.abc import Callable
 from datetime import date
 from pathlib import Path
@@ -9,11 +10,31 @@ import click
 
 from dayclose.core.console import complain
 from dayclose.core.errors import Refusal
+from dayclose.core.secrets import redact
 from dayclose.core.settings import seconds
 from dayclose.ingest.dates import parse_date
 
 Command = TypeVar("Command", bound=Callable[..., Any])
-PATH = click.Path(path_type=Path)
+
+
+class LocalPath(click.Path):
+    """A URL may hold a password, so it is refused before anything can show or store it."""
+
+    def __init__(self, *, is_input: bool = False, file_okay: bool = True, dir_okay: bool = True) -> None:
+        super().__init__(path_type=Path, file_okay=file_okay, dir_okay=dir_okay)
+        self.is_input = is_input
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        is_login = self.is_input and re.search(r"[:/].*@[^/]", str(value)) and not Path(value).exists()
+        if "://" in str(value) or is_login:
+            raise Refusal(
+                f"{param.human_readable_name.upper() if param else 'It'} must be a path that exists here, not a URL. "
+                "`dayclose run` takes a database as --source, and an object store as --inbox."
+            )
+        return super().convert(value, param, ctx)
+
+
+PATH, INPUT, FILE = LocalPath(), LocalPath(is_input=True), LocalPath(dir_okay=False)
 
 
 class Day(click.ParamType[date]):
@@ -48,7 +69,7 @@ def places(command: Command) -> Command:
     ):
         command = click.option(
             f"--{option}",
-            type=click.Path(path_type=Path, file_okay=False),
+            type=LocalPath(file_okay=False),
             envvar=f"DAYCLOSE_{option.upper()}",
             callback=remember,
             expose_value=False,
@@ -67,7 +88,7 @@ def places(command: Command) -> Command:
 def night_options(command: Command, *, required: bool = True) -> Command:
     command = click.option("--force", is_flag=True, help="Lift the guards for this night. It is recorded.")(command)
     command = click.option("--date", "day", type=Day(), help="The business date, if the package has none.")(command)
-    return click.argument("packages", nargs=-1, required=required, type=PATH)(places(command))
+    return click.argument("packages", nargs=-1, required=required, type=INPUT)(places(command))
 
 
 class Group(click.Group):
@@ -76,6 +97,10 @@ class Group(click.Group):
             return super().invoke(ctx)
         except Refusal as refusal:
             complain(str(refusal))
+        except click.UsageError as error:
+            if (message := error.format_message()) != redact(message):
+                raise click.UsageError(redact(message), error.ctx) from None
+            raise
         except BrokenPipeError:
             raise
         except Exception as error:

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from dayclose.cli.options import PATH, Command, Day, Duration, dayclose, places
+from dayclose.cli.options import FILE, INPUT, Command, Day, Duration, dayclose, places
 from dayclose.cli.session import one_batch, the_engine, the_project
 
 STATES = ["held", "duplicate", "rejected", "loaded", "superseded", "discarded"]
@@ -23,10 +23,10 @@ def undo() -> None:
 
 
 @dayclose.command()
-@click.argument("packages", nargs=-1, type=PATH)
+@click.argument("packages", nargs=-1, type=INPUT)
 @click.option("--from", "start", type=Day(), help="The first date that PACKAGES may correct.")
 @click.option("--force", is_flag=True, help="Lift the guards for the corrected nights and those after them.")
-@click.option("--archive", type=PATH, metavar="HOME", help="Fill this home from another one's archive.")
+@click.option("--archive", type=INPUT, metavar="HOME", help="Fill this home from another one's archive.")
 @places
 def replay(packages: tuple[Path, ...], start: date | None, force: bool, archive: Path | None) -> None:
     """Rebuild from the archive, with corrected PACKAGES put in."""
@@ -97,7 +97,7 @@ def filters(command: Command) -> Command:
 
 
 @dayclose.group(invoke_without_command=True)
-@click.option("--csv", type=click.Path(path_type=Path, dir_okay=False), help="Write the records to this file.")
+@click.option("--csv", type=FILE, help="Write the records to this file.")
 @filters
 @click.pass_context
 def rejects(ctx: click.Context, /, csv: Path | None, **chosen: Any) -> None:

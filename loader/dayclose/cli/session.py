@@ -58,7 +58,7 @@ def one_batch(engine: "Engine | None" = None, *, may_be_damaged: bool = False) -
                 if unreadable:
                     raise unreadable
                 with engine.lease():
-                    state = State(engine, may_be_damaged=may_be_damaged)
+                    state = State.under_lock(engine, journal.warn, may_be_damaged=may_be_damaged)
                     with Pipeline(state, the_project(), journal) as pipeline:
                         yield state, pipeline
         finally:

@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import tempfile
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -14,59 +15,75 @@ from dayclose.core.sql import Database, name
 from dayclose.warehouse.engine import Engine
 
 MANIFEST = "manifest.json"
+Run = dict[str, Any]
 
 
-def runs_to_write(db: Database, since: int | None, written: int | None) -> list[dict[str, Any]]:
-    """The latest run of each table, or what a consumer at `since` lacks. A full run makes earlier ones needless."""
-    after = "latest - 1" if since is None else str(since)
-    if since is None and written is not None:
-        after = f"least({after}, {written})"  # The place missed a night.
-    return db.records(
-        f"""select intf_name, run_id, business_dt, load_type, row_count
+def runs_to_list(db: Database, since: int | None, written: int | None) -> tuple[list[Run], int]:
+    """What a consumer at `since` lacks, or else every recent run. Also the run after which that list is complete.
+
+    A full run makes earlier ones needless.
+    """
+    [(today, nights)] = db.rows("select business_dt, export_nights from ops.batches order by batch_id desc limit 1")
+    runs = db.records("""
+        select intf_name, run_id, business_dt, load_type, row_count
         from (
-            select *, max(run_id) over (partition by intf_name) as latest,
-                max(case when load_type = 'full' then run_id end) over (partition by intf_name) as latest_full
+            select *, max(case when load_type = 'full' then run_id end) over (partition by intf_name) as latest_full
             from rdx.rap_intf_run_status
         )
-        where run_id > {after} and run_id >= latest_full order by run_id, intf_name""",
-    )
+        where run_id >= latest_full order by intf_name, run_id desc""")
+    listed, complete_after, needed_after = [], since or 0, written if since is None else since
+    for table, newest_first in groupby(runs, key=lambda run: run["intf_name"]):
+        kept: dict[int, int] = dict(db.rows(f"select run_id, count(*) from rdx.{name(table.lower())} group by run_id"))
+        for number, run in enumerate(newest_first):
+            is_kept = kept.get(run["run_id"], 0) == run["row_count"]
+            is_needed = needed_after is not None and run["run_id"] > needed_after
+            if is_needed and not is_kept:
+                raise Refusal(
+                    f"Run {run['run_id']} of {table} is no longer kept, so the runs have a gap. "
+                    f"Make a full run with `dayclose rebuild {table.lower()}`, and export again."
+                )
+            is_recent = not number or run["load_type"] == "full" or (today - run["business_dt"]).days < nights
+            if not (is_needed or (since is None and is_kept and is_recent)):
+                complete_after = max(complete_after, run["run_id"])
+                break
+            listed.append(run)
+    return sorted(listed, key=lambda run: (run["run_id"], run["intf_name"])), complete_after
 
 
-def last_written(target: Place, scratch: Path) -> int | None:
+def last_manifest(target: Place, scratch: Path) -> tuple[int | None, dict[str, Run]]:
+    """The last run that the place has, and its files."""
     if not target.holds(MANIFEST):
-        return None
+        return None, {}
     try:
-        return int(json.loads(target.fetch(MANIFEST, scratch).read_text())["last_run_id"])
+        manifest = json.loads(target.fetch(MANIFEST, scratch).read_text())
+        return int(manifest["last_run_id"]), {run["file"]: run for run in manifest["runs"]}
     except (ValueError, KeyError, TypeError):
         raise Refusal(f"{target} has a {MANIFEST} that is not an export's. Name another place.") from None
 
 
 def export(engine: Engine, where: str, format: str, since: int | None) -> None:
-    target, work = Place(where), engine.home.work
-    with (
-        engine.published() as db,
-        tempfile.TemporaryDirectory(dir=work if os.access(work, os.W_OK) else None) as scratch,
-    ):
-        runs = runs_to_write(db, since, last_written(target, Path(scratch)))
-        queries = [f"select * from rdx.{name(run['intf_name'].lower())} where run_id = {run['run_id']}" for run in runs]
-        for run, query in zip(runs, queries, strict=True):
-            if db.value(f"select count(*) from ({query})") != run["row_count"]:
-                raise Refusal(
-                    f"Run {run['run_id']} of {run['intf_name']} is no longer kept, so the runs have a gap. "
-                    f"Make a full run with `dayclose rebuild {run['intf_name'].lower()}`, and export again."
-                )
-        for run, query in zip(runs, queries, strict=True):
-            run["file"] = f"{run['intf_name'].lower()}_{run['run_id']}.{format}"
+    target, work, new = Place(where), engine.home.work, []
+    folder = work if os.access(work, os.W_OK) else None
+    with engine.published() as db, tempfile.TemporaryDirectory(dir=folder) as scratch:
+        written, files = last_manifest(target, Path(scratch))
+        runs, complete_after = runs_to_list(db, since, written)
+        for run in runs:
+            table = run["intf_name"].lower()
+            run |= {"business_dt": str(run["business_dt"]), "file": f"{table}_{run['run_id']}.{format}"}
+            if run.items() <= files.get(run["file"], {}).items() and target.holds(run["file"]):
+                run |= files[run["file"]]
+                continue
             draft = Path(scratch, run["file"])
-            db.save(query, draft, format)
+            db.save(f"select * from rdx.{name(table)} where run_id = {run['run_id']}", draft, format)
             with draft.open("rb") as file:
                 run["sha256"] = hashlib.file_digest(file, "sha256").hexdigest()
             target.put(draft)
+            new.append((run["file"], run["load_type"], run["row_count"]))
         last = db.value("select max(run_id) from rdx.rap_intf_run_status")
         # The manifest comes last, so a consumer that goes by it finds only whole files.
         manifest = Path(scratch, MANIFEST)
-        disk.write_json(manifest, {"format": format, "since_run_id": since, "last_run_id": last, "runs": runs})
+        disk.write_json(manifest, {"format": format, "since_run_id": complete_after, "last_run_id": last, "runs": runs})
         target.put(manifest)
-    if runs:
-        console.table(["File", "Load", "Rows"], [(run["file"], run["load_type"], run["row_count"]) for run in runs])
-    console.say(f"Wrote {len(runs)} files and manifest.json to {target}. Next time, give --since {last}.")
+    if new:
+        console.table(["File", "Load", "Rows"], new)
+    console.say(f"Wrote {len(new)} files and manifest.json to {target}. Next time, give --since {last}.")

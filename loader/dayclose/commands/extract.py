@@ -5,6 +5,7 @@ from datetime import date, timedelta
 from pathlib import Path
 
 from dayclose.batch.journal import Journal
+from dayclose.batch.state import State
 from dayclose.core import console, disk
 from dayclose.core.errors import Refusal
 from dayclose.core.places import Place
@@ -16,7 +17,8 @@ from dayclose.warehouse.engine import Engine
 
 def for_the_warehouse(extract: Extract, engine: Engine, journal: Journal) -> Path | None:
     """The next night's package, or None if the source is still at the warehouse's date."""
-    published = engine.state()
+    (state := State(engine)).require_warehouse(may_be_empty=True)
+    published = state.published
 
     def is_due(vdate: date) -> bool:
         if published.business_dt and vdate not in (published.business_dt, published.next_dt):
@@ -44,6 +46,7 @@ def for_another_system(extract: Extract, engine: Engine, journal: Journal, where
         outgoing.settle(Place(intent["place"]).holds(intent["name"]))
     if given and target.holds(given):
         raise Refusal(f"{given} exists. A package that is overwritten takes its changes with it, so name a new one.")
+    State(engine).require_warehouse(may_be_empty=True)  # What is tidied goes by the warehouse.
     control.tidy(engine, keep_unpublished=True)
     marks = write(extract, journal, outgoing.marks, lambda vdate: True)
     names = (f"RAP_DATA_{extract.vdate:%Y%m%d}{f'_{number}' * (number > 1)}.zip" for number in range(1, 10**6))

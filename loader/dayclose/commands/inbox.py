@@ -111,8 +111,8 @@ class Inbox:
         if not names or self.unfinished():
             return []
         undated = [name for name, seen in self.seen.items() if not seen.day and not seen.fault]
-        failed = self.state.pending
-        if not (failed and failed.kind == "night" and str(failed.business_dt) == self.wanted):
+        failed = self.state.failed_night
+        if not (failed and str(failed.business_dt) == self.wanted):
             for name in filter(Package.reprocesses, list(undated)):
                 self.journal.warn(f"{name} replaces files of a failed night, and none has failed. It is left out.")
                 self.seen[name].day = str(self.state.published.business_dt or date.min)

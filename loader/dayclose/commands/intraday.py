@@ -1,27 +1,45 @@
-"""Takes small sales files into the intraday partition. It starts no dbt, and needs no batch lock."""
+"""Takes small sales files into the log and the live views. It starts no dbt, and runs beside a batch."""
 
 import hashlib
 import shutil
 import tempfile
+from datetime import UTC, datetime
 from pathlib import Path
 
+from dayclose.batch import intraday
 from dayclose.core import console, disk
-from dayclose.core.errors import Refusal
-from dayclose.core.home import Home
+from dayclose.core.errors import Busy, Refusal
 from dayclose.core.project import Project, Table
-from dayclose.core.sql import DuckDb, connect, name, one_file, text
+from dayclose.core.sql import Database, DuckDb, connect, name, read_parquet, text
 from dayclose.ingest.context import Context, in_force
 from dayclose.ingest.intake import SCHEMA
 from dayclose.ingest.lines import InputFile
 from dayclose.ingest.reader import TypedRows, read_file
-from dayclose.warehouse.duckdb import intraday
+from dayclose.warehouse.duckdb import intraday as live
 from dayclose.warehouse.engine import Engine
 from dayclose.warehouse.records import Published
+
+# A stored line cannot be taken back, so there must be room for many such amounts in a total of DECIMAL(18,4).
+LARGEST = 10**12
 
 
 def take(engine: Engine, project: Project, paths: list[Path]) -> None:
     """A bad file does not keep the others out."""
-    engine.home.require_duckdb("The intraday partition", "Send today's sales with the night's package.")
+    home = engine.home
+    home.require_duckdb("The intraday partition", "Send today's sales with the night's package.")
+    with engine.published() as warehouse:
+        is_current = live.view_is_current(warehouse, home, project)
+    if not is_current:  # The home has moved, or dayclose or the project has changed.
+        try:
+            with home.lock():
+                engine.check_published(console.say)
+                live.repair_view(home, project)
+        except Busy:
+            raise Refusal(
+                "The live views are out of date until the running batch ends. Give the files again then."
+            ) from None
+        intraday.refresh(engine, project)
+    intraday.import_files(home, home)
     refusals = []
     for path in paths:
         if path.suffix.lower() != ".ctx":
@@ -37,28 +55,31 @@ def take_one(engine: Engine, table: Table, path: Path) -> None:
     home = engine.home
     if not path.is_file():
         raise Refusal(f"{path} is not a file.")
-    with tempfile.TemporaryDirectory() as folder, connect() as db:
+    with tempfile.TemporaryDirectory() as folder, connect() as db, live.lock(home), engine.published() as warehouse:
         before, copy = path.stat(), Path(shutil.copyfile(path, Path(folder) / "sales.txt"))
         if disk.is_being_written(path) or path.stat().st_mtime_ns != before.st_mtime_ns:
             raise Refusal(f"{path.name} is still being written. Give it again when it is whole.")
         with copy.open("rb") as file:
             file_id = hashlib.file_digest(file, "sha256").hexdigest()[:32]
-        with engine.published() as warehouse:
-            published = Published.of(warehouse)
-            if not intraday.view_finds_files(warehouse, home):
-                raise Refusal("The home has moved, so the live views would not show it. Run `dayclose doctor` first.")
-            is_closed = warehouse.value(f"select count(*) from ops.intraday_files where file_id = '{file_id}'")
-        target = home.intraday / f"{file_id}.parquet"
-        if is_closed or target.exists():
-            console.say(f"{path.name} is already loaded. Nothing changed.")
-            return
-        rows = read(db, table, published, path, copy)
-        with intraday.lock(home):
-            resent = store(db, home, table, path.name, target) if rows.count and not target.exists() else 0
+        is_closed = warehouse.value(f"select count(*) from ops.intraday_files where file_id = '{file_id}'")
+        if is_closed or (home.intraday / f"{file_id}.parquet").exists():
+            return console.say(f"{path.name} is already loaded. Nothing changed.")
+        rows, shown = read(db, table, Published.of(warehouse), path, copy), 0
+        refuse_large_amounts(db, warehouse, table, path.name)
+        if rows.count:
+            days = ", ".join(f"date '{day}'" for (day,) in db.rows("select distinct day_dt from lines"))
+            # The view alone knows what it shows, so it is asked before and after.
+            count = f"select count(*) from rpt.sales_live where is_intraday and day_dt in ({days})"
+            shown = -warehouse.value(count)
+            if file_id not in intraday.archived(home):
+                live.write(db, stored_lines(table, file_id, path.name), Path(folder, "lines.parquet"))
+                intraday.keep(Path(folder, "lines.parquet"), file_id, home.intraday_archive)
+            disk.copy(intraday.archived(home)[file_id], home.intraday / f"{file_id}.parquet")
+            shown += warehouse.value(count)
     if rows.unknown:
         console.say(f"Warning: columns that SALES lacks were left out: {', '.join(rows.unknown)}")
-    also = f" {resent:,} more repeat an earlier file's, and are set aside." if resent else ""
-    console.say(f"{path.name}: {rows.count - resent:,} lines are live.{also}")
+    also = f" {rows.count - shown:,} more repeat what an earlier file brought, and are set aside."
+    console.say(f"{path.name}: {shown:,} lines are live.{also * (shown < rows.count)}")
 
 
 def read(db: DuckDb, table: Table, published: Published, path: Path, copy: Path) -> TypedRows:
@@ -73,7 +94,7 @@ def read(db: DuckDb, table: Table, published: Published, path: Path, copy: Path)
         raise Refusal("\n".join([f"{path.name} has {rows.malformed:,} malformed rows:", *rows.examples]))
     db.execute(f"""create table lines as
         select file_row_number + 1 as row_no, {table.select_list(rows.columns)}
-        from read_parquet({one_file(rows.parquet)}, hive_partitioning = false)""")
+        from {read_parquet(rows.parquet)}""")
     # This would refuse the night, and a stored line cannot be taken back.
     if wrong := db.value(f"select min(loc_curr_code) from lines where loc_curr_code <> {text(published.currency)}"):
         raise Refusal(
@@ -83,19 +104,29 @@ def read(db: DuckDb, table: Table, published: Published, path: Path, copy: Path)
     return rows
 
 
-def store(db: DuckDb, home: Home, table: Table, file_name: str, target: Path) -> int:
-    """Write the file's lines, and return how many an earlier file brought. Equal lines are matched copy for copy."""
-    values = [f"coalesce({name(c.name)}, 0)" if c.is_measure else name(c.name) for c in table.columns]
-    line = ", ".join(values)
-    earlier = f"""select line_hash from {intraday.all_lines(home)}
-        where day_dt between (select min(day_dt) from lines) and (select max(day_dt) from lines)"""
-    db.execute(f"""create table stored as
-        select '{target.stem}' as file_id, {text("intraday/" + file_name)} as file_name, *,
-            md5_number_lower(row({line}, row_number() over (partition by {line}))::varchar) as line_hash,
-            false as is_resend
-        from lines order by row_no""")
-    resent = 0
-    if intraday.files(home):
-        resent = db.value(f"update stored set is_resend = true from ({earlier}) e where stored.line_hash = e.line_hash")
-    intraday.write(db, "from stored", target)
-    return int(resent)
+def refuse_large_amounts(db: DuckDb, warehouse: Database, table: Table, file_name: str) -> None:
+    """In the line's own currency, or at that currency's highest rate."""
+    db.execute("create table rates (currency varchar, org_num varchar, rate double)")
+    db.insert("rates", warehouse.records("""
+        select from_curcy_cd as currency, org_num, max(exchange_rate) as rate
+        from dw.w_exch_rate_g join dw.w_rtl_curr_mcal_g on to_curcy_cd = prime_currency_code
+        left join dw.w_int_org_d on curr_code = from_curcy_cd
+        group by all having max(exchange_rate) > 1"""))  # fmt: skip
+    measures = ", ".join(name(column.name) for column in table.columns if column.is_measure)
+    for row, column, value in db.rows(f"""
+        select row_no, upper(measure), amount
+        from lines unpivot (amount for measure in ({measures})) as amounts
+        where abs(amount) * if(measure like '%qty', 1, coalesce((
+            select max(rate) from rates
+            where currency = doc_curr_code or (doc_curr_code is null and rates.org_num = amounts.org_num)
+        ), 1)) >= {LARGEST}
+        order by row_no limit 1"""):
+        raise Refusal(f"{file_name} row {row} is malformed: {column} {value:f} is too large. Is it a barcode?")
+
+
+def stored_lines(table: Table, file_id: str, file_name: str) -> str:
+    line = ", ".join(f"coalesce({name(c.name)}, 0)" if c.is_measure else name(c.name) for c in table.columns)
+    return f"""select '{file_id}' as file_id, {text("intraday/" + file_name)} as file_name, *,
+        md5_number_lower(row({line}, row_number() over (partition by {line}))::varchar) as line_hash,
+        timestamp '{datetime.now(UTC):%Y-%m-%d %H:%M:%S.%f}' as arrived_at
+        from lines order by row_no"""

@@ -1,4 +1,4 @@
-"""`dayclose run`, and the same in steps: `check`, `load` and `publish`."""
+"""`dayclose run`, and the same in steps: `load` and `publish`."""
 
 from datetime import date
 from pathlib import Path
@@ -12,30 +12,24 @@ from dayclose.core.errors import Refusal
 
 def run(state: State, pipeline: Pipeline, paths: list[Path], given: date | None, force: bool) -> None:
     for entry, packages in nights_in(state, paths, given, force):
-        pipeline.run_night(entry, packages)
-
-
-def check(state: State, pipeline: Pipeline, paths: list[Path], given: date | None, force: bool) -> None:
-    """For a scratch copy of the home."""
-    night, *others = nights_in(state, paths, given, force)
-    if others:
-        raise Refusal("These packages make several nights. Check one night at a time.")
-    if entry := pipeline.stage_night(*night):
-        pipeline.builder.preview(entry).show_details()
-        console.say(f"{entry.business_dt} would load as shown. Nothing was changed.")
+        pipeline.apply(entry, packages)
 
 
 def load(state: State, pipeline: Pipeline, paths: list[Path], given: date | None, force: bool) -> None:
     night, *others = nights_in(state, paths, given, force)
     if others:
         raise Refusal("These packages make several nights, and one is staged at a time. Use `dayclose run`.")
-    if entry := pipeline.stage_night(*night):
+    if entry := pipeline.stage(*night):
         pipeline.builder.validate(entry)
         console.say(f"Staged {entry.business_dt}. Next: `dbt build`, then `dayclose publish`.")
 
 
 def publish(state: State, pipeline: Pipeline) -> None:
-    if entry := state.pending:
+    state.require_warehouse(may_be_empty=True)
+    if (entry := state.pending) and pipeline.stager.is_staged(entry):
         return pipeline.publisher.publish(entry, pipeline.builder.reconcile(entry))
+    if entry := state.failed_night or entry:
+        again = "`dayclose load`" if entry.kind == "night" else "its command"
+        raise Refusal(f"{entry.title} is not wholly staged, or work/ has changed since. Run {again} again.")
     state.require_warehouse()
     console.say(f"Nothing new is staged. {state.published.business_dt} is already published.")

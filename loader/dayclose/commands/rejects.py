@@ -74,7 +74,7 @@ def decide(state: State, pipeline: Pipeline, choice: Choice, action: str) -> Non
         kinds = "duplicate" if action == "release" else "held, duplicate or rejected row"
         missing = ", ".join(sorted(set(choice.ids) - set(entry.decisions))) or "that"
         raise Refusal(f"No {kinds} matches {missing}. `dayclose rejects` lists them.")
-    pipeline.run_without_files(entry)
+    pipeline.apply(entry)
     console.say(f"{'Released' if action == 'release' else 'Discarded'} {len(found):,} rejects.")
 
 
@@ -94,5 +94,5 @@ def admit(state: State, pipeline: Pipeline, choice: Choice, currency: str | None
         )
     if not entry.placeholders:
         raise Refusal("No held row that matches has an unknown item or location.")
-    pipeline.run_without_files(entry)
+    pipeline.apply(entry)
     console.say(f"Admitted {len(entry.placeholders):,} placeholders under Unassigned.")

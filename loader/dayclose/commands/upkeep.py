@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from dayclose.batch.archive import Entry
+from dayclose.batch.entry import Entry
 from dayclose.batch.pipeline import Pipeline
 from dayclose.batch.state import State
 from dayclose.core import console
@@ -15,7 +15,7 @@ def skip_to(state: State, pipeline: Pipeline, day: date) -> None:
     if day < today:
         raise Refusal(f"The warehouse is at {today}, and skip-to only moves forward. To go back, use `dayclose undo`.")
     if day != today:
-        pipeline.run_without_files(Entry("skip", day, settings=state.home.settings))
+        pipeline.apply(Entry("skip", day, settings=state.home.settings))
     console.say(f"The warehouse is at {day}, and needs {state.published.next_dt} next.")
 
 
@@ -32,14 +32,14 @@ def rebuild(state: State, pipeline: Pipeline, tables: list[str]) -> None:
     affected = with_descendants(nodes, {derived[name] for name in names if name in derived})
     entry.rebuild = sorted(name for name, id in derived.items() if id in affected)
     entry.full_exports = True  # What consumers hold may have come from the table that was wrong.
-    pipeline.run_without_files(entry)
+    pipeline.apply(entry)
 
 
 def maintain(state: State, pipeline: Pipeline, keep_seconds: float) -> None:
     if state.engine.is_file:
         raise Refusal("`dayclose maintain` does not apply on DuckDB, where the nights compact the file themselves.")
     state.require_warehouse()
-    if pending := state.pending:
+    if (pending := state.pending) and pending.kind == "night":
         raise Refusal(f"{pending.title} is staged and not published. Maintain after it is.")
     pipeline.stager.reset()
     state.engine.maintain(keep_seconds)

@@ -1,6 +1,5 @@
 """File operations that leave either the old state or the new one, whenever the process dies."""
 
-import contextlib
 import fcntl
 import os
 import shutil
@@ -49,14 +48,22 @@ def remove(*paths: Path) -> None:
             path.unlink(missing_ok=True)
 
 
+def take_lease(path: Path, *, exclusive: bool) -> None:
+    """Raises BlockingIOError if a process here has the file open: for writing or, if `exclusive`, at all.
+
+    Only Linux has leases. Elsewhere this raises AttributeError.
+    """
+    with path.open("r+b" if exclusive else "rb") as file:
+        # Someone who opens the file during the lease sends a signal, and the default one ends the process.
+        fcntl.fcntl(file, fcntl.F_SETSIG, signal.SIGURG)
+        fcntl.fcntl(file, fcntl.F_SETLEASE, fcntl.F_WRLCK if exclusive else fcntl.F_RDLCK)
+
+
 def is_being_written(path: Path) -> bool:
-    """Whether a process on this machine has it open for writing. Only Linux can tell, by refusing a lease."""
-    with contextlib.suppress(AttributeError, OSError), path.open("rb") as file:
-        fcntl.fcntl(file, fcntl.F_SETSIG, signal.SIGURG)  # The default signal for a broken lease ends the process.
-        try:
-            fcntl.fcntl(file, fcntl.F_SETLEASE, fcntl.F_RDLCK)
-        except BlockingIOError:
-            return True
+    try:
+        take_lease(path, exclusive=False)
+    except (AttributeError, OSError) as error:
+        return isinstance(error, BlockingIOError)
     return False
 
 
@@ -72,7 +79,11 @@ def link(source: Path, target: Path) -> None:
     try:
         os.link(source, target)
     except OSError:
-        draft = target.with_name(target.name + ".part")
-        shutil.copyfile(source, draft)
-        sync(draft)
-        move(draft, target)
+        copy(source, target)
+
+
+def copy(source: Path, target: Path) -> None:
+    draft = target.with_name(target.name + ".part")
+    shutil.copy2(source, draft)
+    sync(draft)
+    move(draft, target)

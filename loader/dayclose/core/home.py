@@ -23,6 +23,10 @@ class Home:
         self.archive = self.root / "archive"
         self.undo = self.root / "undo"
         self.intraday = self.root / "intraday"
+        self.intraday_archive = self.archive / "intraday"
+        # Not under work/, since no other copy of a failed night's packages may be left.
+        self.pending = self.root / "pending"
+        self.inputs = self.pending / "incoming"
         self.logs = self.root / "logs"
         self.runs = self.logs / "runs"
         self.report = self.root / "report.html"
@@ -32,9 +36,7 @@ class Home:
         self.stage = self.work / "stage.duckdb"
         self.parquet = self.work / "stage"
         self.copies = self.work / "copies"
-        self.inputs = self.work / "inputs"
         self.unpacked = self.work / "unpacked"
-        self.pending = self.work / "pending"
         self.dbt_target = self.work / "target"
         own = "trino" if self.trino_marker.exists() else "duckdb" if self.published.exists() else None
         if own and target not in (None, own):
@@ -45,17 +47,26 @@ class Home:
         if self.target != "duckdb":
             raise Refusal(f"{what} does not apply on Trino. {instead}")
 
+    def require_plain_path(self) -> None:
+        if mark := next((mark for mark in "?#" if mark in str(self.root)), None):
+            raise Refusal(
+                f"The home's path, {self.root}, has a {mark} in it, which DuckDB and dbt take for part of a URL. "
+                "Move the home to a path without one."
+            )
+
     def scratch(self, root: Path) -> "Home":
         """A scratch home under the same settings, for work that must not touch this one."""
+        self.require_plain_path()
         scratch = Home(root, (self.settings, self.operations))
         scratch.is_scratch = True
         if self.root.exists():
-            scratch.intraday = self.intraday
+            scratch.intraday, scratch.intraday_archive = self.intraday, self.intraday_archive
         return scratch
 
     @contextmanager
     def lock(self) -> Iterator[None]:
         """Held for a whole command. The system lets go of it when the process dies."""
+        self.require_plain_path()
         self.work.mkdir(parents=True, exist_ok=True)
         with (self.root / "batch.lock").open("a") as file:
             try:

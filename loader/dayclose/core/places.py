@@ -80,7 +80,5 @@ def local_stamps(folder: Path) -> dict[str, str]:
     for path in filter(Path.is_file, folder.iterdir()):
         with suppress(FileNotFoundError):  # An upload was renamed just now.
             stat = path.stat()
-            found[path.name] = f"{stat.st_size} {stat.st_mtime_ns}" + " open" * disk.is_being_written(
-                path
-            )
+            found[path.name] = f"{stat.st_size} {stat.st_mtime_ns}" + " open" * disk.is_being_written(path)
     return found

@@ -26,6 +26,11 @@ def one_file(path: Path | str) -> str:
     return text("".join(f"[{char}]" if char in "[*?" else char for char in str(path)))
 
 
+def read_parquet(*paths: Path | str) -> str:
+    """Without the option, a folder such as `env=prod` would become a column."""
+    return f"read_parquet([{', '.join(map(one_file, paths))}], union_by_name = true, hive_partitioning = false)"
+
+
 def literal(value: object) -> str:
     return "null" if value is None else text(value)
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from dayclose.core import disk
+from dayclose.core import checksums, disk
 from dayclose.core.errors import Refusal
 from dayclose.core.home import Home, environment
 from dayclose.core.project import Project
@@ -39,20 +39,22 @@ class Dbt:
         if self._parsing:
             self._parsing.join()
 
-    @property
-    def manifest(self) -> Any:
+    def parse(self) -> Any:
         self.wait()
         return self._parse()
 
     def _parse(self) -> Any:
         key = f"{self.project.fingerprint} {self.home.target} {os.environ.get('DAYCLOSE_TRINO_CATALOG')}"
         if key not in MANIFESTS:
+            if checksums.damaged(self.home.dbt_target):
+                disk.remove(self.home.dbt_target)
             MANIFESTS[key] = self._invoke(["parse"], None, []).result
+            checksums.write(self.home.dbt_target)
         return MANIFESTS[key]
 
     @cached_property
     def nodes(self) -> dict[str, Node]:
-        return internals.nodes(self.manifest)
+        return internals.nodes(self.parse())
 
     def run(
         self,
@@ -63,16 +65,16 @@ class Dbt:
     ) -> list[Result]:
         """Run a dbt command, less the nodes named in `without`, and return its failures."""
         if without:
-            internals.tag_only(self.manifest, "inactive", without)
+            internals.tag_only(self.parse(), "inactive", without)
             words += ("--exclude", "tag:inactive")
         # dbt writes two files a node, and ext4 makes overwriting a file far slower than making a new one.
         disk.remove(self.home.dbt_target / "compiled", self.home.dbt_target / "run")
-        listener = internals.listener(self.manifest, on_start, on_end)
-        return internals.failures(self._invoke(list(words), self.manifest, [listener]))
+        listener = internals.listener(self.parse(), on_start, on_end)
+        return internals.failures(self._invoke(list(words), self.parse(), [listener]))
 
     def run_macro(self, name: str) -> None:
         errors: list[str] = []
-        if not self._invoke(["run-operation", name], self.manifest, [internals.error_collector(errors)]).success:
+        if not self._invoke(["run-operation", name], self.parse(), [internals.error_collector(errors)]).success:
             raise Refusal("\n".join([*errors[:1], "Fix the cause and run the same command again."]), errors[:1])
 
     def _invoke(self, words: list[str], manifest: Any, callbacks: list[Callable[[Any], None]]) -> Any:

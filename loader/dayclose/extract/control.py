@@ -3,13 +3,13 @@
 archive/extract holds the rows that were sent, so that the next extract can tell what is new and what has gone.
 """
 
-import json
 from dataclasses import asdict, dataclass
 from datetime import date
 from pathlib import Path
 from typing import Any
 
 from dayclose.core import disk
+from dayclose.core.errors import Refusal
 from dayclose.core.home import Home
 from dayclose.ingest.package import Package
 from dayclose.warehouse.engine import Engine
@@ -42,6 +42,13 @@ def folder(home: Home) -> Path:
     return home.archive / "extract"
 
 
+def read(path: Path) -> Any:
+    try:
+        return disk.read_json(path, object)
+    except ValueError as error:
+        raise Refusal(f"{path} is damaged. Put it back from a backup.") from error
+
+
 def of_warehouse(engine: Engine) -> dict[str, Mark]:
     """Where files have brought an interface since its last extract, only their last date holds."""
     if not engine.has_published():
@@ -68,7 +75,7 @@ def save_for_night(home: Home, extract_id: str, marks: list[Mark]) -> None:
 def for_night(home: Home, packages: list[Package]) -> list[dict[str, Any]]:
     """The marks that a night sets, if it is published with an extract that this home made."""
     paths = [folder(home) / f"{package.extract_id}.json" for package in packages if package.extract_id.isalnum()]
-    return [mark for path in paths if path.exists() for mark in json.loads(path.read_text())]
+    return [mark for path in paths if path.exists() for mark in read(path)]
 
 
 def tidy(engine: Engine, *, keep_unpublished: bool) -> None:
@@ -77,7 +84,7 @@ def tidy(engine: Engine, *, keep_unpublished: bool) -> None:
     kept = Outgoing(home).files()
     for path in folder(home).glob("*.json") if keep_unpublished else []:
         if path.name != Outgoing.NAME:
-            kept |= {path.name, *(name for mark in json.loads(path.read_text()) for name in mark["sent_files"].split())}
+            kept |= {path.name, *(name for mark in read(path) for name in mark["sent_files"].split())}
     if engine.has_published():
         with engine.published() as db:
             marks = db.records("select * from ops.fdl_control order by batch_id desc")
@@ -95,7 +102,7 @@ class Outgoing:
 
     def __init__(self, home: Home) -> None:
         self.path = folder(home) / self.NAME
-        self.state = json.loads(self.path.read_text()) if self.path.exists() else {"marks": [], "names": []}
+        self.state = read(self.path) if self.path.exists() else {"marks": [], "names": []}
 
     @property
     def marks(self) -> dict[str, Mark]:

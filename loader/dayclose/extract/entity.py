@@ -19,7 +19,7 @@ from dayclose.core import disk
 from dayclose.core.errors import Refusal
 from dayclose.core.project import Table
 from dayclose.core.settings import Operations, seconds
-from dayclose.core.sql import DuckDb, one_file
+from dayclose.core.sql import DuckDb, read_parquet
 from dayclose.extract.control import Mark
 from dayclose.extract.source import Source
 
@@ -108,12 +108,12 @@ class Entity:
 
     @property
     def new_rows(self) -> str:
-        return f"read_parquet({one_file(self.fetched)}, hive_partitioning = false)"
+        return read_parquet(self.fetched)
 
     @property
     def old_rows(self) -> str:
         """With file_index, the order in which they were sent."""
-        return f"read_parquet([{', '.join(map(one_file, self.sent))}], union_by_name = true, hive_partitioning = false)"
+        return read_parquet(*self.sent)
 
     def fetch(self, query: str) -> Iterator[pa.RecordBatch]:
         """Stream the source's rows, keeping them as Parquet on the way."""

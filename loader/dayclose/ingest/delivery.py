@@ -76,7 +76,10 @@ def by_night(packages: list[Package], given: date | None) -> dict[date | None, l
         if given and package.business_dt not in (None, given):
             raise Refusal(f"{package.name} has VDATE {package.business_dt}, but --date says {given}. They must agree.")
         if not package.business_dt and not given and len(dates) != 1 and not (package.is_reprocess and not dates):
-            raise Refusal(f"{package.name} has no business date. Add {PARAMETERS} with VDATE|20240126, or give --date.")
+            raise Refusal(
+                f"{package.name} has no business date. Add {PARAMETERS} with VDATE|20240126, or give --date. "
+                "History, with many days in each file, goes to `dayclose backfill`."
+            )
     nights: dict[date | None, list[Package]] = {}
     for package in sorted(packages, key=lambda package: (package.business_dt or date.max, package.is_reprocess)):
         nights.setdefault(package.business_dt or given or next(iter(dates), None), []).append(package)

@@ -1,16 +1,16 @@
 """History packages, read once into typed Parquet and kept in work/history until their last batch."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from dayclose.core import disk
+from dayclose.core import checksums, disk
 from dayclose.core.project import Project, Table
 from dayclose.core.settings import Settings
-from dayclose.core.sql import DuckDb, connect, name, one_file, text
+from dayclose.core.sql import DuckDb, connect, name, read_parquet, text
+from dayclose.ingest.context import in_force
 from dayclose.ingest.delivery import Delivery
 from dayclose.ingest.intake import SCHEMA, Intake, Received
 from dayclose.ingest.lines import InputFile
@@ -42,7 +42,9 @@ def without_repeats(files: list[InputFile]) -> list[InputFile]:
 @dataclass
 class History:
     folder: str
-    key: str
+    # What it was read from, and under which project, settings and context files.
+    sources: str
+    rules: str
     digest: str
     packages: list[str]
     received: Received
@@ -69,17 +71,27 @@ class History:
         return next(rows.mode for rows in self.received.files if rows.interface == interface)
 
 
+def sources_of(packages: list[Package]) -> str:
+    paths = [p.path / member if p.path.is_dir() else p.path for p in packages for member in p.members]
+    return str([(str(path), path.stat().st_size, path.stat().st_ctime_ns) for path in dict.fromkeys(paths)])
+
+
+def rules_of(project: Project, settings: Settings, stored: list[dict[str, str]]) -> str:
+    return str([project.fingerprint, settings, in_force(stored)])
+
+
 def cached_history(folder: Path) -> History | None:
-    with suppress(FileNotFoundError, ValueError):
-        history = disk.read_json(folder / "history.json", History)
-        return history if history.folder == str(folder) else None
-    return None
+    if checksums.damaged(folder):
+        return None
+    history = disk.read_json(folder / "history.json", History)
+    return history if history.folder == str(folder) else None
 
 
 def read_history(
-    folder: Path, key: str, packages: list[Package], project: Project, settings: Settings, stored: list[dict[str, str]]
+    folder: Path, packages: list[Package], project: Project, settings: Settings, stored: list[dict[str, str]]
 ) -> History:
     """`stored` is the warehouse's context files."""
+    sources, names = sources_of(packages), [package.name for package in packages]
     unpacked = disk.empty_folder(disk.empty_folder(folder) / "unpacked")
     check_room(packages, folder, settings.max_unpacked_gb)
     packages = [package.copy(package_path(folder, number)) for number, package in enumerate(packages)]
@@ -88,21 +100,20 @@ def read_history(
     with connect(folder / "scratch.duckdb") as db:
         db.execute(SCHEMA)
         received = Intake(db, stored, folder, is_history=True).read(delivery)
-        history = History(str(folder), key, delivery.digest, [package.name for package in packages], received)
+        history = History(str(folder), sources, rules_of(project, settings, stored), delivery.digest, names, received)
         db.execute(f"copy stg.malformed to {text(folder / 'malformed.parquet')}")
         for table in project.tables:
             if table.is_fact and table.interface in received.interfaces:
                 history.count_days(db, table)
     disk.remove(unpacked, folder / "scratch.duckdb")
-    for path in folder.iterdir():
-        disk.sync(path)
     disk.write_json(folder / "history.json", history)
+    checksums.write(folder)
     return history
 
 
 def select_days(db: DuckDb, rows: TypedRows, days: list[str], target: Path) -> TypedRows:
     wanted = f"day_dt between '{min(days)}' and '{max(days)}' and day_dt in ({', '.join(map(text, days))})"
-    source = f"read_parquet({one_file(rows.parquet)}, hive_partitioning = false)"
+    source = read_parquet(rows.parquet)
     query = f"select file_row_number + 1 as row_no, * from {source} where {wanted}"
     count = db.value(f"copy ({query}) to {text(target)} ({PARQUET})")
     filled = [column for column in filled_columns(db, target) if column != "row_no"]

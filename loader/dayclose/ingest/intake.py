@@ -7,7 +7,7 @@ from typing import Any
 
 from dayclose.core.errors import Refusal
 from dayclose.core.project import Table
-from dayclose.core.sql import DuckDb, one_file, text
+from dayclose.core.sql import DuckDb, read_parquet, text
 from dayclose.ingest.context import MODES, Context, in_force
 from dayclose.ingest.delivery import Delivery
 from dayclose.ingest.lines import InputFile
@@ -21,6 +21,7 @@ SCHEMA = """
         interface varchar, file_name varchar, line bigint, raw_text varchar,
         item varchar, org_num varchar, detail varchar
     );
+    create table stg.limits (interface varchar, rejects_left bigint, has_stored_context boolean);
     create table stg.decisions (reject_id varchar, action varchar);
     create table stg.placeholders (key_column varchar, member varchar, currency varchar);
 """
@@ -34,6 +35,8 @@ class Received:
     findings: list[dict[str, Any]] = field(default_factory=list)
     contexts: dict[str, str] = field(default_factory=dict)
     currencies: list[str] = field(default_factory=list)
+    # Rows for stg.limits.
+    limits: list[dict[str, Any]] = field(default_factory=list)
     # Those with a data file, whether or not it could be read.
     interfaces: list[str] = field(default_factory=list)
 
@@ -49,7 +52,7 @@ class Received:
                 {"file_name" if is_intraday else text(rows.file_name)} as file_name,
                 {"row_no" if rows.is_numbered else "file_row_number + 1"} as row_no,
                 {table.select_list(rows.columns)}{", is_resend" * is_intraday}
-            from read_parquet({one_file(rows.parquet)}, hive_partitioning = false)"""
+            from {read_parquet(rows.parquet)}"""
             for number, rows in enumerate(self.files)
             if rows.table == table.name and rows.count
         ]
@@ -128,12 +131,16 @@ class Intake:
             parts.append(rows)
         if len({rows.mode for rows in parts}) > 1:
             note("unreadable_file", interface, "Its files have different #MODE# settings.")
-        if malformed := sum(rows.malformed for rows in parts):
+        malformed, replacing = sum(rows.malformed for rows in parts), any(rows.mode == "REPLACE" for rows in parts)
+        limit = 0 if replacing else min((file.context.reject_limit for file in taken.values()), default=0)
+        is_stored = any(file.context.name.removesuffix(".ctx") not in self.received.contexts for file in taken.values())
+        left = {"rejects_left": max(limit - malformed, 0), "has_stored_context": is_stored}
+        self.received.limits.append({"interface": interface} | left)
+        if malformed:
             examples = [example for rows in parts for example in rows.examples]
-            if replacing := any(rows.mode == "REPLACE" for rows in parts):
+            if replacing:
                 examples.insert(0, "No reject limit applies under #MODE#REPLACE: a lost row would undo a loaded one.")
-            limit = min(file.context.reject_limit for file in taken.values())
-            refused = malformed > limit or replacing or any(rows.is_ambiguous for rows in parts)
+            refused = malformed > limit or any(rows.is_ambiguous for rows in parts)
             note("malformed_rows" if refused else "rejected_rows", interface, *examples, count=malformed)
         if unknown := dict.fromkeys(column or "(no name)" for rows in parts for column in rows.unknown):
             note("unknown_columns", interface, ", ".join(unknown), count=len(unknown))

@@ -12,6 +12,7 @@ from lzma import LZMAError
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+from dayclose.core import disk
 from dayclose.core.errors import Refusal
 from dayclose.ingest.dates import parse_date
 
@@ -38,8 +39,9 @@ def base_name(member: str) -> str:
 
 
 class Package:
-    def __init__(self, path: Path, name: str | None = None) -> None:
-        self.path = path.resolve()
+    def __init__(self, path: Path, name: str | None = None, *, is_kept: bool = False) -> None:
+        """`is_kept` is for a copy in the archive, or of a failed night, which never changes."""
+        self.path, self.is_kept = path.resolve(), is_kept
         self.name = name or self.path.name
         if not path.exists():
             raise Refusal(f"{path} does not exist.")
@@ -54,6 +56,10 @@ class Package:
     @property
     def is_reprocess(self) -> bool:
         return self.reprocesses(self.name)
+
+    @property
+    def is_history(self) -> bool:
+        return squeezed(self.name).startswith("RAPDATAHIST")
 
     @property
     def extract_id(self) -> str:
@@ -144,12 +150,14 @@ class Package:
                         raise Refusal(f"{self.name}: {PARAMETERS} gives both {found[key]!r} and {value!r} for {key}.")
         return found
 
-    def copy(self, target: Path) -> "Package":
+    def copy(self, target: Path, *, may_link: bool = False) -> "Package":
         """Take the copy that is loaded and archived, so that the two cannot differ."""
         if self.path.is_dir():
             with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as copy:
                 for member in self.members:
                     copy.write(self.path / member, member)
+        elif may_link and self.is_kept:
+            disk.link(self.path, target)
         else:
             shutil.copyfile(self.path, target)
         return Package(target, self.name)

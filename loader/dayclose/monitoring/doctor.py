@@ -3,14 +3,16 @@
 import importlib.metadata
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import date
+from functools import partial
 
 import duckdb
 from packaging.requirements import Requirement
 
-from dayclose.batch import runs
+from dayclose.batch import intraday, runs
 from dayclose.batch.archive import Archive
+from dayclose.batch.state import State
 from dayclose.core import console, disk
 from dayclose.core.errors import Busy, Refusal
 from dayclose.core.home import Home
@@ -18,7 +20,8 @@ from dayclose.core.project import Project
 from dayclose.core.sql import connect
 from dayclose.monitoring import notify
 from dayclose.monitoring.status import Status
-from dayclose.warehouse.duckdb import intraday
+from dayclose.warehouse.duckdb import copying, integrity
+from dayclose.warehouse.duckdb import intraday as live
 from dayclose.warehouse.engine import Engine
 
 OK, WARN, FAIL = "ok", "WARN", "FAIL"
@@ -38,6 +41,7 @@ def versions() -> Iterator[Finding]:
 
 
 def settings(home: Home) -> Iterator[Finding]:
+    home.require_plain_path()
     with connect():
         yield OK, "settings", "Every key is known."
     for key in ("before_unpack", "after_publish"):
@@ -67,17 +71,52 @@ def locks(home: Home) -> Iterator[Finding]:
         yield OK, "locks", "A batch is running. `dayclose status` shows it."
     elif held := [path for path in (home.working, home.published) if path.exists() and disk.is_being_written(path)]:
         yield FAIL, "locks", f"{held[0]} is open for writing. Let dbt finish, and have readers connect read-only."
+    elif copying.wal_files(home.published):
+        found = f"A client wrote to {home.published}, and left a WAL. The next batch drops it."
+        yield FAIL, "locks", f"{found} Have readers connect read-only."
     else:
         yield OK, "locks", "Nothing holds the home."
 
 
+def archive(engine: Engine) -> Iterator[Finding]:
+    """Every entry that a replay would use, byte for byte."""
+    log, faults = Archive(engine.home.archive), []
+    entries = log.history(max(log.head, engine.state().batch_id))
+    expired = [entry for entry in entries if log.is_expired(entry)]
+    files = intraday.archived(engine.home)
+    checks: list[Callable[[], object]] = [partial(intraday.require_whole, path) for path in files.values()]
+    for entry in (entry for entry in entries if entry not in expired):
+        checks.append(partial(log.packages, entry))
+        if not (log.folder(entry.batch_id) / "intraday.parquet").exists() and not expired:
+            lost = [file["file_id"] for file in entry.intraday if file["file_id"] not in files]
+            faults += [f"{engine.home.intraday_archive} lacks {id}. Put it back from a backup." for id in lost]
+    for check in checks:
+        try:
+            check()
+        except Refusal as refusal:
+            faults.append(str(refusal))
+    yield from ((FAIL, "archive", fault) for fault in faults)
+    if expired:
+        trimmed = (
+            f"It has no packages up to {expired[-1].business_dt}, so a replay needs a later backup of the warehouse."
+        )
+        yield WARN if engine.home.operations.archive_nights else FAIL, "archive", trimmed
+    elif entries and not faults:
+        yield OK, "archive", f"It is whole: {len(entries):,} entries and {len(files):,} intraday files."
+
+
+def blocks(home: Home) -> Iterator[Finding]:
+    if home.published.exists() and (error := integrity.damage(home.published)):
+        yield FAIL, "warehouse", f"{home.published} is damaged. Run `dayclose replay`. {error}"
+
+
 def dates(engine: Engine) -> Iterator[Finding]:
-    status, head = Status.of(engine), Archive(engine.home).head
+    status = Status.of(engine)
     if status.run and status.run.state in ("failed", "killed"):
         yield WARN, "last run", f"{status.verdict} `dayclose status` has the cause and the remedy."
+    State(engine, status.published).require_warehouse(may_be_empty=True)
     if not (today := status.published.business_dt):
-        lost = (FAIL, "dates", "The warehouse is gone, but its archive is not. Run `dayclose replay`.")
-        yield lost if head else (OK, "dates", "No night is published yet. The first may have any date.")
+        yield OK, "dates", "No night is published yet. The first may have any date."
         return
     with engine.published() as db:
         end = db.value("select max(day_dt) from dw.w_mcal_day_d")
@@ -90,9 +129,6 @@ def dates(engine: Engine) -> Iterator[Finding]:
     if not today == built == exported:
         found = f"The batch is at {today}, the tables at {built}, the exports at {exported}."
         yield FAIL, "dates", f"{found} Run `dayclose replay`."
-    elif head > status.published.batch_id:
-        found = "The archive is ahead of the warehouse, as after a restore."
-        yield FAIL, "dates", f"{found} Run `dayclose replay` before any night."
     elif (behind := (date.today() - today).days) > 2:
         yield WARN, "dates", f"The warehouse is at {today}, {behind:,} days ago. Run {next_dt}, or `dayclose skip-to`."
     else:
@@ -103,14 +139,15 @@ def dates(engine: Engine) -> Iterator[Finding]:
 
 def live_views(engine: Engine, project: Project) -> Iterator[Finding]:
     home = engine.home
-    if not home.published.exists():
+    if not home.published.exists() or copying.wal_files(home.published):
         return
     with engine.published() as db:
-        is_current = intraday.view_is_current(db, home, project)
+        is_current = live.view_is_current(db, home, project)
     try:
         if not is_current:
             with home.lock():
-                intraday.repair_view(home, project)
+                live.repair_view(home, project)
+        intraday.refresh(engine, project)
         yield OK, "live views", "They find their files." if is_current else "The home had moved. They are fixed."
     except Busy:
         yield WARN, "live views", "The home has moved. The running batch fixes them."
@@ -119,7 +156,8 @@ def live_views(engine: Engine, project: Project) -> Iterator[Finding]:
 def examine(engine: Engine, project: Project) -> None:
     home = engine.home
     findings: list[Finding] = []
-    for check in (versions(), settings(home), room(home), locks(home), dates(engine), live_views(engine, project)):
+    setup = (versions(), settings(home), room(home), locks(home))
+    for check in (*setup, blocks(home), archive(engine), dates(engine), live_views(engine, project)):
         try:
             findings += check
         except (Refusal, duckdb.Error) as error:

@@ -7,8 +7,9 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from dayclose.batch.archive import Archive, Entry
+from dayclose.batch.entry import Entry
 from dayclose.batch.runs import UNDER_WAY, Run, clock, recent
+from dayclose.batch.state import State, readable
 from dayclose.core import console, disk
 from dayclose.core.errors import Refusal
 from dayclose.core.sql import Database, connect, name
@@ -32,14 +33,13 @@ class Status:
         home = engine.home
         status = cls(run=next(iter(recent(home, 1, str(day) if day else None)), None))
         if engine.has_published():
-            with engine.published() as db:
+            with readable(engine.home), engine.published() as db:
                 status._read(db, day)
         if status.run and status.run.state == "published" and not day:
             # A backfill or a decision that went well must not hide a night that failed.
             due = next(iter(recent(home, 1, str(status.published.next_dt), within=50)), None)
             status.run = due if due and due.state in ("failed", "killed") else status.run
-        with contextlib.suppress(FileNotFoundError):
-            status.staged = Archive(home).pending(status.published.batch_id)
+        status.staged = State(engine, status.published).pending
         if status.staged and status.run and day in (None, status.staged.business_dt):
             follow_plain_dbt(engine, status.run, status.staged)
         if day and not status.run:
@@ -114,7 +114,9 @@ def follow_plain_dbt(engine: Engine, run: Run, staged: Entry) -> None:
     path = engine.home.logs / "dbt_jobs.json"
     if run.state in UNDER_WAY or not path.exists() or path.stat().st_mtime < run.started + run.seconds:
         return
-    entries = [entry for entry in json.loads(path.read_text()) if entry["batch_id"] == staged.batch_id]
+    entries = []
+    with contextlib.suppress(ValueError):  # A log that was cut off is no reason to fail.
+        entries = [entry for entry in json.loads(path.read_text()) if entry["batch_id"] == staged.batch_id]
     if entries:
         names = {entry["table_name"] for entry in entries}
         run.jobs = {name: job for name, job in run.jobs.items() if name not in names}

@@ -73,10 +73,14 @@ class Engine(ABC):
         """Show the working tables to readers, all at once."""
 
     @abstractmethod
-    def can_undo(self, last: Published) -> bool: ...
+    def can_restore(self, batch_id: int) -> bool:
+        """Whether the warehouse from before the last night, which holds that batch, is still kept."""
 
     @abstractmethod
-    def undo(self, last: Published) -> None: ...
+    def restore(self, batch_id: int) -> None: ...
+
+    def check_published(self, warn: Callable[[str], None]) -> None:
+        """Deal with a client that has opened the published warehouse for writing."""
 
     def maintain(self, keep_seconds: float) -> None:
         """Compact the tables, where the nights do not."""

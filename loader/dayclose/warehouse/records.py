@@ -46,8 +46,9 @@ def insert_records(db: Database, batch_id: int, **tables: list[dict[str, Any]]) 
     return statements
 
 
-def latest_batch(db: Database) -> int | None:
-    return db.value(f"select max(batch_id) from {db.ops}.batches") if db.has_table(db.ops, "batches") else None
+def latest_batch(db: Database) -> dict[str, Any]:
+    query = f"select * from {db.ops}.batches order by batch_id desc limit 1"
+    return next(iter(db.records(query)), {}) if db.has_table(db.ops, "batches") else {}
 
 
 def ledger(db: Database, batch_id: int) -> list[dict[str, Any]]:
@@ -81,6 +82,7 @@ class Published:
     currency: str | None = None
     # The batch before the last night, skip or history batch, which is where an undo leads.
     restore_point: int = 0
+    # The kind of that batch, or `undo` once one has been taken back since.
     undo_kind: str = ""
     # False while history alone has been loaded.
     is_live: bool = False
@@ -102,7 +104,9 @@ class Published:
         for batch in db.records("select * from ops.batches order by batch_id"):
             state.batch_id, state.business_dt = batch["batch_id"], batch["business_dt"]
             state.currency = batch["prime_currency"]
-            if batch["kind"] != "amendment":
+            if batch["kind"] == "undo":
+                state.undo_kind = "undo"
+            elif batch["kind"] != "amendment":
                 state.restore_point, state.undo_kind = batch["previous_batch_id"] or 0, batch["kind"]
                 state.is_live |= batch["kind"] != "history"
             if batch["kind"] == "night":

@@ -40,5 +40,6 @@ models:
       - *invadj_rtl_amt
       - {name: loc_curr_code, description: The primary currency.}
       - {name: posted_dt, description: Business date of the night that loaded the row.}
+      - {name: default_curr_flg, description: Y if the row named no currency and took its location's.}
       - {name: reversal_flg, description: Y on a row that takes back a replaced one.}
       - {name: document_hash, description: "Hash of the document number, for finding resends."}

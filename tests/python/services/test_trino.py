@@ -18,6 +18,7 @@ from shop import OPENING, SECOND, Shop, day, item, rate, sale, stock, until, wri
 OWN = ("document_hash", "dbt_scd_id")
 TOTALS = """select (select max(business_dt) from dw.w_rtl_curr_mcal_g),
     (select sum(sls_amt) from dw.w_rtl_sls_trx_it_lc_dy_f), (select sum(sls_amt) from dw.w_rtl_sls_dp_wk_cur_a)"""
+BATCHES = "select count(*) from ops.batches where kind <> 'undo'"
 NIGHT_2 = SECOND | {"EXCH_RATE": [rate("0.73456789", day(2))]}
 
 
@@ -45,14 +46,14 @@ def homes(tmp_path_factory):
 @pytest.fixture
 def cluster(homes):
     yield homes[0]
-    if ask("select count(*) from ops.batches") != [(1,)]:
+    if ask(BATCHES) != [(1,)]:
         homes[0].cli("undo")
 
 
 @pytest.fixture
 def laptop(homes):
     yield homes[1]
-    if homes[1].value("select count(*) from ops.batches") != 1:
+    if homes[1].value(BATCHES) != 1:
         homes[1].cli("undo")
 
 

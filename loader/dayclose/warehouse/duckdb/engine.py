@@ -1,16 +1,19 @@
 """The working file, the publish by rename and the undo."""
 
+import fcntl
 from collections.abc import Callable
+from pathlib import Path
 
 import duckdb
 
 from dayclose.core import disk
+from dayclose.core.errors import Busy, Refusal
 from dayclose.core.home import Home
 from dayclose.core.project import Project
 from dayclose.core.sql import Database, DuckDb, connect, text
-from dayclose.warehouse.duckdb import copying, intraday
+from dayclose.warehouse.duckdb import copying, integrity, intraday
 from dayclose.warehouse.engine import Engine
-from dayclose.warehouse.records import BY_BATCH, Published, built_tables
+from dayclose.warehouse.records import Published
 
 
 class DuckDbEngine(Engine):
@@ -36,22 +39,33 @@ class DuckDbEngine(Engine):
         working.execute(f"attach {text(self.home.published)} as published (read_only)")
         return "published"
 
-    def reset(self, batch_id: int, run_macro: Callable[[str], None]) -> None:
-        if not (batch_id and self.home.working.exists() and self._rewind(batch_id)):
-            copying.discard(self.home.working)
-            if batch_id:
-                self.copier.copy(self.home.published, self.home.working)
-
-    def _rewind(self, batch_id: int) -> bool:
-        """A batch that never passed validation wrote nothing but its records, so taking it back needs no copy."""
+    def check_published(self, warn: Callable[[str], None]) -> None:
+        published = self.home.published
+        had_wal = copying.wal_files(published)
         try:
-            with connect(self.home.working) as db:
-                latest = db.value("select max(batch_id) from ops.batches")
-                if latest != batch_id and "w_rtl_curr_mcal_g" not in built_tables(db, latest):
-                    db.execute_together([f"delete from ops.{table} where batch_id = {latest}" for table in BY_BATCH])
-                return bool(db.value("select max(batch_id) from ops.batches") == batch_id)
-        except duckdb.Error:
-            return False
+            copying.remove_wal(published, fcntl.LOCK_SH)
+        except Busy:
+            raise Refusal(
+                f"{published} is open for writing. Close that client, and have it connect read-only."
+            ) from None
+        if had_wal:
+            warn(f"A client wrote to {published}, and its changes were dropped. Have it connect read-only.")
+
+    def _copy(self, source: Path, target: Path) -> None:
+        def refuse_if_damaged() -> None:
+            if error := integrity.read_error(source):
+                is_published = source == self.home.published
+                remedy = "`dayclose replay` to get it back" if is_published else "the night again, which starts afresh"
+                raise Refusal(f"{source} is damaged, and nothing was published. {error}\nRun {remedy}.")
+
+        self.copier.update(source, target, refuse_if_damaged)
+
+    def reset(self, batch_id: int, run_macro: Callable[[str], None]) -> None:
+        if not batch_id:
+            return copying.discard(self.home.working)
+        if copying.wal_files(self.home.working) or not self.copier.known_hashes(self.home.working):
+            copying.discard(self.home.working)
+        self._copy(self.home.published, self.home.working)
 
     def land(self, stage: DuckDb) -> None:
         for path in self.home.parquet.iterdir():
@@ -62,7 +76,7 @@ class DuckDbEngine(Engine):
         return str(working.value("select hash('short', 'a document number of some length')"))
 
     def holds_stage(self, project: Project) -> bool:
-        if not (self.home.working.exists() and self.home.stage.exists()):
+        if integrity.damage(self.home.working) or integrity.damage(self.home.stage):
             return False
         try:
             with self.working() as db:
@@ -73,29 +87,34 @@ class DuckDbEngine(Engine):
 
     def prepare_publish(self) -> None:
         if self.has_published():
-            self.copier.update_spare(self.home.published)
+            self._copy(self.home.published, self.copier.spare)
 
     def flush(self, working: Database) -> None:
         working.execute("checkpoint")
 
     def publish(self, batch_id: int, before: Published, moves_undo: bool) -> None:
-        self.home.undo.mkdir(exist_ok=True)
+        home = self.home
+        if copying.wal_files(home.working):
+            raise OSError(f"{home.working} has changes that could not be written out")
+        self._copy(home.working, self.copier.spare)
+        self.check_published(lambda warning: None)
+        home.undo.mkdir(exist_ok=True)
         if before.batch_id:
-            disk.link(self.home.published, self.home.undo / f"{before.batch_id}.duckdb")
-        self.copier.copy(self.home.working, self.home.published)
+            disk.link(home.published, home.undo / f"{before.batch_id}.duckdb")
+        self.copier.install(self.copier.spare, home.published)
 
-    def can_undo(self, last: Published) -> bool:
-        return (self.home.undo / f"{last.restore_point}.duckdb").exists()
+    def can_restore(self, batch_id: int) -> bool:
+        return not batch_id or not integrity.damage(self.home.undo / f"{batch_id}.duckdb")
 
-    def undo(self, last: Published) -> None:
+    def restore(self, batch_id: int) -> None:
         copying.discard(self.home.working)
-        if last.restore_point:
-            disk.move(self.home.undo / f"{last.restore_point}.duckdb", self.home.published)
+        if batch_id:
+            self.copier.install(self.home.undo / f"{batch_id}.duckdb", self.home.published)
         else:
-            self.home.published.unlink()
+            disk.remove(self.home.published)
 
     def tidy(self, now: Published) -> None:
         """Drop the restore points that no undo can reach."""
         restore_point = self.home.undo / f"{now.restore_point}.duckdb"
         unneeded = [path for path in self.home.undo.glob("*") if path != restore_point]
-        self.copier.retire(unneeded, in_use=[self.home.published, restore_point])
+        self.copier.retire(unneeded, in_use=[self.home.published, self.home.working, restore_point])

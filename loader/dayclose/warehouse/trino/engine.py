@@ -123,13 +123,13 @@ class TrinoEngine(Engine):
             tables = {name: at for name, at in pointer.working_tables(db).items() if name.split(".")[1] not in skipped}
             pointer.switch(db, now, now.tables | tables, now.tables if moves_undo else now.restore)
 
-    def can_undo(self, last: Published) -> bool:
-        return bool(self.pointer().restore)
+    def can_restore(self, batch_id: int) -> bool:
+        return not batch_id or bool(self.pointer().restore)
 
-    def undo(self, last: Published) -> None:
+    def restore(self, batch_id: int) -> None:
         now = self.pointer()
         with Trino() as db:
-            pointer.switch(db, now, now.restore if last.restore_point else {}, {})
+            pointer.switch(db, now, now.restore if batch_id else {}, {})
 
     def maintain(self, keep_seconds: float) -> None:
         maintenance.maintain(self.pointer(), keep_seconds)

@@ -1,11 +1,15 @@
-{# What the summary, status and the report read. #}
+{# What the planner, the summary, status and the report read. #}
 {% macro create_empty_tables() %}
     create schema if not exists rpt;
     create schema if not exists rdx;
     {% for table, columns in {
         'dw.reclassifications': 'batch_id int, reclass_dt date, level_name text, member text, from_path text, to_path text',
+        'dw.w_exch_rate_g': 'batch_id int',
+        'dw.w_int_org_d': 'org_num text',
+        'dw.w_product_d': 'item text',
         'dw.w_rtl_sls_lc_dy_a': 'day_dt date, sls_amt int, ret_amt int',
         'ops.inventory_totals': 'day_dt date, inv_soh_qty int, inv_soh_cost_amt int, inv_soh_rtl_amt int',
+        'ops.rejects': 'batch_id int, interface text, state text, reason text, item text, org_num text, day_dt date',
         'ops.w_etl_rejected_records': 'business_dt date, interface text, state text, reason text, currency text, '
             ~ 'record_count int, quantity int, amount int',
         'rdx.rap_intf_run_status': 'intf_name text, run_id int, business_dt date, row_count int, load_type text',
@@ -14,4 +18,5 @@
     }.items() %}
         create table if not exists {{ table }} ({{ columns }});
     {% endfor %}
+    create table if not exists dw.w_mcal_day_d as select date '2099-01-01' as day_dt;
 {% endmacro %}

@@ -1,0 +1,125 @@
+"""The intraday files in the log. archive/intraday keeps them all, and <home>/intraday has copies of the recent ones."""
+
+import filecmp
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from dayclose.core import checksums, disk
+from dayclose.core.errors import Refusal
+from dayclose.core.home import Home
+from dayclose.core.project import Project
+from dayclose.core.sql import DuckDb, connect, read_parquet, text
+from dayclose.ingest.reader import TypedRows, filled_columns
+from dayclose.warehouse.duckdb import intraday as live
+from dayclose.warehouse.engine import Engine
+
+NIGHTS_KEPT = 3
+
+
+def archived(home: Home) -> dict[str, Path]:
+    """By file id. A file's name ends in its checksum."""
+    if not home.intraday_archive.exists():
+        return live.files(home)
+    return {path.name.partition(".")[0]: path for path in home.intraday_archive.glob("*.parquet")}
+
+
+def keep(path: Path, file_id: str, folder: Path) -> None:
+    disk.copy(path, folder / f"{file_id}.{checksums.of(path)}.parquet")
+
+
+def require_whole(path: Path) -> None:
+    if len(path.suffixes) > 1 and path.suffixes[0] != f".{checksums.of(path)}":
+        raise Refusal(f"{path} is damaged. Put it back from a backup, or delete it and send its lines again.")
+
+
+def import_files(source: Home, target: Home) -> None:
+    """Give `target` the files of another home, or its own of 0.1.0, which archived only each night's closed lines."""
+    with live.lock(target):
+        is_new = not target.intraday_archive.exists()
+        if source.root == target.root and not is_new:
+            return
+        folder = disk.empty_folder(target.archive / "adding_intraday") if is_new else target.intraday_archive
+        have, files = {} if is_new else archived(target), archived(source)
+        nights = [] if source.intraday_archive.exists() else list(source.archive.glob("*/intraday.parquet"))
+        if nights:
+            parts = disk.empty_folder(target.work / "intraday")
+            with connect() as db:
+                db.execute(f"""copy (select distinct on (file_id, row_no) * from {read_parquet(*nights)})
+                    to {text(parts)} (format parquet, partition_by file_id, write_partition_columns true)""")
+                for part in parts.glob("*=*"):
+                    live.write(db, f"from {read_parquet(*part.iterdir())} order by row_no", part / "all.parquet")
+                    files.setdefault(part.name.partition("=")[2], part / "all.parquet")
+        for file_id in files.keys() - have.keys():
+            require_whole(files[file_id])
+            keep(files[file_id], file_id, folder)
+        disk.move(folder, target.intraday_archive)
+        disk.remove(target.work / "intraday")
+
+
+def refresh(engine: Engine, project: Project) -> None:
+    """Make <home>/intraday follow the log. Closed files stay a few nights, for readers who have not reconnected."""
+    home = engine.home
+    import_files(home, home)
+    with live.lock(home):
+        if not ((files := archived(home)) | (present := live.files(home)) and home.published.exists()):
+            return
+        with engine.published() as db:
+            closed = db.rows(f"""
+                select file_id, batch_id, date_diff('day', business_dt, (select max(business_dt) from ops.batches))
+                from ops.intraday_files join ops.batches using (batch_id)
+                where closed_through >= last_dt and batch_id <= (
+                    select batch_id from ops.batches where kind = 'night' order by 1 desc limit 1 offset {NIGHTS_KEPT}
+                )""")
+        wanted = files.keys() - {file_id for file_id, _, _ in closed}
+        if pruned := [batch_id for file_id, batch_id, _ in closed if file_id in present]:
+            live.write_stub(home, project, max(pruned))
+        disk.remove(*(present[file_id] for file_id in present.keys() - wanted))
+        for file_id in wanted:
+            if file_id not in present or not filecmp.cmp(files[file_id], present[file_id]):
+                disk.copy(files[file_id], home.intraday / f"{file_id}.parquet")
+        if kept := home.operations.archive_nights:
+            disk.remove(*(files[file_id] for file_id, _, age in closed if age >= kept and file_id in files))
+
+
+class Closing:
+    """The open lines that a night closes: those up to its date, of all files or of the `wanted` ones."""
+
+    def __init__(self, engine: Engine, day: date, wanted: list[str] | None) -> None:
+        files = archived(engine.home)
+        if missing := sorted(set(wanted or []) - files.keys()):
+            raise Refusal(f"{engine.home.intraday_archive} lacks {missing[0]}, of {day}. Put it back from a backup.")
+        closed = []
+        if files and engine.has_published():
+            with engine.published() as db:
+                closed = db.rows("select file_id, max(closed_through), max(last_dt) from ops.intraday_files group by 1")
+        done = {file_id for file_id, through, last in closed if through >= last}
+        paths = [files[file_id] for file_id in sorted(set(files if wanted is None else wanted) - done)]
+        # Rows for ops.intraday_files.
+        self.files: list[dict[str, Any]] = []
+        if not paths:
+            return
+        for path in paths:
+            require_whole(path)
+        partly = "".join(f", ('{id}', date '{through}')" for id, through, _ in closed if id not in done)
+        lines = f"(from {read_parquet(*paths)} union all by name {live.NO_FILE})"
+        self.day, self.query = (
+            day,
+            live.open_lines(
+                lines,
+                f"(from (values ('', date '{date.min}'){partly}) as t (file_id, closed_through))",
+                "columns(lambda name: name not in ('is_resend', 'first_file_id'))",
+            ),
+        )
+        with connect() as db:
+            self.files = db.records(f"""
+                select file_id, '{day}' as closed_through, max(day_dt)::varchar as last_dt from ({self.query})
+                group by file_id having min(day_dt) <= '{day}' order by file_id""")
+
+    def read(self, db: DuckDb, project: Project, path: Path) -> TypedRows:
+        query = f"from ({self.query}) where day_dt <= '{self.day}' order by file_id, row_no"
+        count, table, filled = db.save(query, path, "parquet"), project.table_of("INTRADAY"), filled_columns(db, path)
+        columns = [column.name for column in table.columns if column.name in filled]
+        rows = TypedRows(table.name, table.interface, "intraday", "APPEND", str(path), columns, columns, count=count)
+        rows.is_numbered = True
+        return rows
