@@ -81,7 +81,7 @@
     union all
     {# A malformed row of a file counts against its reject limit. One that was taken in earlier must not stop a night. #}
     select
-        case when is_new and count(*) filter (where is_new) over () > coalesce(rejects_left, 0) then 'malformed_rows' else 'rejected_rows' end,
+        case when is_new and sum(case when is_new then 1 else 0 end) over () > coalesce(rejects_left, 0) then 'malformed_rows' else 'rejected_rows' end,
         {{ name }},
         {{ place }} 'an amount is too large in ' || {{ night.currency }} || ', ' || {{ described(['item', 'org_num', 'day_dt']) }}
     from (select *, row_id is not null and not {{ is_intraday() }} as is_new from {{ screened }} where reason = 'malformed') as too_large
