@@ -63,7 +63,7 @@
                 when candidate.day_dt > {{ tonight().date }} then 'future_date'
                 when rates.currency is null then 'no_rate'
                 {% for name in declared(subject).amounts %}
-                    when not rates.is_primary and abs(candidate.{{ name }}_lcl * cast(rates.rate as double)) >= 99999999999999 then 'malformed'
+                    when not rates.is_primary and abs(candidate.{{ name }}_lcl * cast(rates.rate as double)) >= {{ largest_amount(subject) }} then 'malformed'
                 {% endfor %}
             end as hold_reason
         from {{ rows }} as candidate
@@ -73,6 +73,11 @@
         left join {{ ref('daily_rates') }} as rates
             on {{ rate_date }} = rates.day_dt and coalesce(candidate.doc_curr_code, locations.curr_code) = rates.currency
     )
+{%- endmacro %}
+
+{# An intraday line cannot be taken back, so totals need room for many of the largest. #}
+{% macro largest_amount(subject) -%}
+    case when {{ is_intraday('candidate.file_name') if declared(subject).has_intraday else 'false' }} then 1e12 else 99999999999999 end
 {%- endmacro %}
 
 {# A row that does not fit DECIMAL(18,4) in the primary currency can never load, so it does not wait. #}

@@ -77,3 +77,22 @@ def test_an_export_place_that_missed_a_night_gets_it(second, after_first):
     second.night(3)
     second.cli("export", second.folder / "out")
     assert (second.folder / "out" / "w_pds_sls_it_lc_wk_a_2.parquet").exists()
+
+
+def test_a_file_that_is_damaged_or_of_another_home_is_written_again(second, tmp_path):
+    out, sales = tmp_path / "out", "w_pds_sls_it_lc_wk_a_2.parquet"
+    second.cli("export", out)
+    whole = sorted(duckdb.read_parquet(str(out / sales)).fetchall(), key=str)
+    (out / sales).write_bytes(b"")
+    assert "Wrote 1 files" in second.cli("export", out)
+    assert sorted(duckdb.read_parquet(str(out / sales)).fetchall(), key=str) == whole
+    second.tamper("update ops.c_load_dates set finished_at = finished_at + interval 1 hour", "retail.duckdb")
+    assert sales in second.cli("export", out)
+
+
+def test_runs_that_the_place_got_today_stay_listed_when_the_date_jumps(second, tmp_path):
+    second.cli("export", tmp_path / "out")
+    second.cli("skip-to", day(21))
+    second.cli("export", tmp_path / "out")
+    manifest = json.loads((tmp_path / "out" / "manifest.json").read_text())
+    assert [run["run_id"] for run in manifest["runs"] if "SLS" in run["intf_name"]] == [1, 2, 3]

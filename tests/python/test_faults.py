@@ -12,7 +12,7 @@ import pytest
 
 from shop import SECOND, day, sale, stock
 
-FIRST_STEP = ("pending/incoming", "pending/night/request.json", "work/stage.duckdb", "work/retail.duckdb.wal")
+FIRST_STEP = ("pending/incoming", f"pending/night_{day(2)}/request.json", "work/stage.duckdb", "work/retail.duckdb.wal")
 PUBLISHING = ("archive/000002", "archive/000002/request.json", "undo/1.duckdb")
 # A kill comes when a path appears, plus a seeded delay: the paths spread the kills over load, build and publish.
 draw = random.Random(7).uniform

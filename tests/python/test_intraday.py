@@ -95,8 +95,9 @@ def test_closed_files_leave_and_a_reader_from_before_is_told(shop):
     assert [path.name for path in (shop.home / "intraday").glob("*.parquet")] == ["columns.parquet"]
     assert "already loaded" in send(shop, row)
     assert shop.value(LIVE) == 331
-    with pytest.raises(duckdb.Error, match="Reconnect"):
-        old.value(LIVE)
+    for query in (LIVE, f"{LIVE} where day_dt = '{day(2)}'", f"from rpt.store_sales_live where day_dt = '{day(2)}'"):
+        with pytest.raises(duckdb.Error, match="Reconnect"):
+            old.rows(query)
 
 
 def test_a_held_transaction_counts_once_when_a_later_file_brings_it(shop):
@@ -106,3 +107,26 @@ def test_a_held_transaction_counts_once_when_a_later_file_brings_it(shop):
     assert (shop.value(LIVE), shop.sales) == (340, 340)
     assert "1 lines are live" in send(moved := copy_home(shop, shop.folder / "moved"), sale("x", "7", "1", 4, 1))
     assert (moved.value(LIVE), shop.value(LIVE)) == (341, 340)
+
+
+@pytest.mark.parametrize("how", ["archive emptied", "archive deleted", "copy emptied", "both emptied"])
+def test_a_damaged_file_is_mended_from_its_twin_or_sent_again(shop, how):
+    row = sale("x", "7", "1", 2, 1000)
+    send(shop, row)
+    [archived] = (shop.home / "archive" / "intraday").iterdir()
+    copy = shop.home / "intraday" / f"{archived.name.partition('.')[0]}.parquet"
+    for path in {"archive": [archived], "copy": [copy], "both": [archived, copy]}[how.split()[0]]:
+        path.write_bytes(b"") if "emptied" in how else path.unlink()
+    if how == "both emptied":
+        assert "is damaged" in shop.cli("doctor", code=1)
+        assert "1 lines are live" in send(shop, row)
+    assert "It is whole: 1 entries and 1 intraday" in shop.cli("doctor")
+    assert "already loaded" in send(shop, row)
+    assert shop.value(LIVE) == 1330
+
+
+def test_naming_the_default_currency_makes_no_new_line(shop):
+    send(shop, sale("x", "7", "1", 2, 1000), sale("y", "7", "1", 2, 10, DOC_CURR_CODE="USD"))
+    named = sale("x", "7", "1", 2, 1000, DOC_CURR_CODE="USD", LOC_CURR_CODE="USD")
+    assert "1 lines are live. 2 more" in send(shop, named, named, sale("y", "7", "1", 2, 10))
+    assert shop.value(LIVE) == 2340

@@ -198,3 +198,48 @@ def test_a_login_given_as_a_package_is_shown_and_stored_nowhere(tiny, secret):
 def test_a_path_that_duckdb_cannot_write_to_is_refused_by_name(tiny):
     tiny.home = tiny.home.rename(tiny.folder / "what?")
     assert "has a ? in it" in tiny.night(2, code=1)
+
+
+def test_a_stopped_undo_is_not_hidden_by_a_decision(two, monkeypatch):
+    def stop(*arguments, **options):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(DuckDbEngine, "publish", stop)
+        two.cli("undo", code=1)
+    assert "`dayclose undo` again" in two.cli("rejects", "admit", code=1)
+    two.cli("undo")
+    assert two.date == day(1)
+
+
+def test_a_backup_from_after_an_undo_is_caught_up_from_a_trimmed_archive(two, tmp_path):
+    two.configure(archive_nights=1)
+    two.night(3)
+    two.cli("undo")
+    backup = copy_home(two, tmp_path / "backup")
+    two.night(3, SALES=ONE)
+    put_back(backup, two)
+    assert "older than its archive" in two.cli("export", tmp_path / "out", code=1)
+    assert "Replayed 1 batches" in two.cli("replay")
+    assert (two.date, two.sales) == (day(3), 1363)
+
+
+def test_an_older_index_hides_no_night(two, tiny_first):
+    shutil.copyfile(tiny_first.home / "archive" / "index.json", two.home / "archive" / "index.json")
+    put_back(tiny_first, two)
+    two.cli("replay")
+    assert (two.date, two.sales) == (day(2), 1362)
+
+
+def test_a_failed_night_outlasts_the_undo_and_rerun_of_the_one_before(two):
+    two.night(3, SALES=[sale("x", "7", "1", 3, "one")], code=1)
+    two.cli("undo")
+    two.night(2, SECOND)
+    two.cli("run", write_zip(two.folder / "RI_REPROCESS_DATA.zip", HEADERS | {"SALES": ONE}))
+    assert (two.date, two.sales) == (day(3), 1363)
+
+
+def test_publish_names_a_damaged_pending_night(tiny):
+    tiny.cli("load", tiny.package(2, SECOND))
+    (tiny.home / "pending" / f"night_{day(2)}" / "request.json").write_text("")
+    assert "is damaged" in tiny.cli("publish", code=1)

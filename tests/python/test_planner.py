@@ -102,14 +102,14 @@ def test_a_stored_replace_erases_no_day_unless_it_is_forced(shop):
 def test_an_amount_too_large_to_convert_is_malformed_wherever_it_comes_from(shop):
     assert "Is it a barcode?" in till(shop, sale("i", "7", "1", 2, BARCODE), code=1)
     # Its rate is not known yet, so only the night can tell.
-    till(shop, sale("i", "7", "1", 2, 10**11, DOC_CURR_CODE="XAU"))
+    till(shop, *(sale(id, "7", "1", 2, 4 * 10**10, DOC_CURR_CODE="XAU") for id in "ij"))
     rates = [rate(2000, currency="XAU"), rate(2, currency="EUR")]
     rows = dict(SALES=[sale("s", "7", "1", 2, BARCODE, DOC_CURR_CODE="EUR")], EXCH_RATE=rates)
     assert "SALES.csv row 1: an amount is too large" in shop.night(2, rows, code=1)
     positions = [stock("007", "1", 2, 1, BARCODE, DOC_CURR_CODE="EUR")]
     limits = {"SALES.csv.ctx": "#REJECTLIMIT#1", "INVENTORY.csv.ctx": "#REJECTLIMIT#1"}
     shop.night(2, rows | limits, INVENTORY=positions)
-    assert shop.rejects == [("INVENTORY", "rejected", "malformed", 1), ("SALES", "rejected", "malformed", 2)]
+    assert shop.rejects == [("INVENTORY", "rejected", "malformed", 1), ("SALES", "rejected", "malformed", 3)]
     assert (shop.sales, shop.value(LIVE), shop.positions["007", "1"]) == (330, 330, 5)
 
 

@@ -10,12 +10,15 @@ from dayclose.ingest.package import Package, package_path
 
 # A file in an entry's folder, which says that archive_nights took its packages.
 EXPIRED = "expired"
+# One that says that the index has named the entry.
+COMMITTED = "committed"
 
 
 class Archive:
     """index.json names the last entry, `head`. A later folder is of a batch that was stopped before its publish.
 
-    Only 0.1.0, whose undo was no entry, left `head` below `highest`.
+    `highest` is the last id that was ever published. It differs from `head` only after an undo by 0.1.0, which moved
+    `head` back instead of adding an entry.
     """
 
     def __init__(self, root: Path) -> None:
@@ -27,6 +30,9 @@ class Archive:
                 self.head, self.highest = index["head"], index["highest"]
         except (KeyError, ValueError) as error:
             raise Refusal(f"{self.index} is damaged. Delete it, and it is made again from the entries.") from error
+        for number in range(self.highest + 1, self.last_folder() + 1):  # An older index may have been put back.
+            if (self.folder(number) / COMMITTED).exists():
+                self.head = self.highest = number
 
     def folder(self, batch_id: int) -> Path:
         return self.root / f"{batch_id:06}"
@@ -47,7 +53,7 @@ class Archive:
         if not self.index.exists():
             self.commit(self.head)
         draft = disk.empty_folder(self.root / "adding")
-        for path in source.iterdir():
+        for path in (path for path in source.iterdir() if path.name != COMMITTED):
             disk.sync(path)
             disk.link(path, draft / path.name)
         disk.sync(draft)
@@ -58,6 +64,8 @@ class Archive:
         self.head, self.highest = batch_id, max(batch_id, self.highest)
         self.root.mkdir(parents=True, exist_ok=True)
         disk.write_json(self.index, {"head": self.head, "highest": self.highest})
+        if self.folder(batch_id).is_dir():
+            (self.folder(batch_id) / COMMITTED).touch()
 
     def history(self, head: int | None = None) -> list[Entry]:
         """The entries that make the warehouse, oldest first."""
@@ -70,7 +78,7 @@ class Archive:
         return entries[::-1]
 
     def is_expired(self, entry: Entry) -> bool:
-        """0.1.0 left neither a mark nor checksums."""
+        """Whether archive_nights took its packages. In an entry of 0.1.0, which has no checksums, it left no mark."""
         folder = self.folder(entry.batch_id)
         unmarked = not (folder / checksums.NAME).exists() and not package_path(folder, 0).exists()
         return (

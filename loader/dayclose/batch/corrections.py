@@ -35,6 +35,9 @@ def by_date(entries: list[Entry], packages: list[Package], start: date | None) -
     is_undated = not any(package.business_dt for package in packages)
     if packages and is_undated and not start:
         raise Refusal(f"The packages have no business date. Give it as --from. {HISTORY_REMEDY}")
+    if len({package.business_dt for package in packages} - {None}) > 1:
+        for package in (package for package in packages if not package.business_dt):
+            raise Refusal(f"{package.name} has no VDATE, and the others are of several nights. Replay it by itself.")
     corrected = {day: group for day, group in by_night(packages, start if is_undated else None).items() if day}
     last = entries[-1].business_dt
     for day in [*corrected, *filter(None, [start])]:
@@ -78,7 +81,12 @@ def plan(
     corrected = by_date(entries, packages or [], start)
     first_changed = min(corrected, default=start or date.min)
     steps: list[Step] = []
-    for entry in entries:
+    last_undoable = max(entry.batch_id for entry in entries if entry.kind != "amendment")
+    for entry in history:
+        if entry.kind == "undo":
+            if entry.batch_id > last_undoable:  # It stays, so that a second undo is still refused.
+                steps.append(Step(replace(entry, business_dt=steps[-1].entry.business_dt, undone="")))
+            continue
         day = entry.business_dt
         # A package for a date that was skipped goes in before the skip.
         for missed in [missed for missed in corrected if missed < day or (missed == day and entry.kind == "skip")]:
@@ -100,6 +108,4 @@ def plan(
             )
         elif not (entry.kind == "skip" and steps and steps[-1].entry.business_dt == day):
             steps.append(Step(replace(entry, forced=entry.forced or (force and day >= first_changed))))
-    if history[-1].kind == "undo":  # It stays the last entry, so that a second undo is still refused.
-        steps.append(Step(replace(history[-1], business_dt=entries[-1].business_dt)))
     return steps

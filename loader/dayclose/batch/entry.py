@@ -35,7 +35,7 @@ class Entry:
     decisions: dict[str, str] = field(default_factory=dict)
     placeholders: list[dict[str, Any]] = field(default_factory=list)
     rebuild: list[str] = field(default_factory=list)
-    # What an undo takes back, in words.
+    # What an undo takes back, in words. The entry that finishes it, with full export runs, has none.
     undone: str = ""
     span: Span | None = None
     # Rows for ops.history_days, ops.intraday_files and ops.fdl_control. A replay works the first two out again.

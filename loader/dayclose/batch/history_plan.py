@@ -133,7 +133,7 @@ def reached(due: list[Day], entry: Entry) -> list[Day]:
 
 
 def stray_end(days: list[Day]) -> tuple[str, str] | None:
-    """The two sides of a gap after which come only a few rows, or after a very long gap only one day."""
+    """The days before and after a gap, if what follows the gap looks like a mistyped date: a few rows, or one day."""
     totals = Counter[str]()
     for day in days:
         totals[day["day_dt"]] += day["row_count"]

@@ -5,6 +5,8 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
+import duckdb
+
 from dayclose.core import checksums, disk
 from dayclose.core.errors import Refusal
 from dayclose.core.home import Home
@@ -15,6 +17,7 @@ from dayclose.warehouse.duckdb import intraday as live
 from dayclose.warehouse.engine import Engine
 
 NIGHTS_KEPT = 3
+SEND_AGAIN = "`dayclose intraday` takes the file that was sent again, and counts it once."
 
 
 def archived(home: Home) -> dict[str, Path]:
@@ -28,13 +31,40 @@ def keep(path: Path, file_id: str, folder: Path) -> None:
     disk.copy(path, folder / f"{file_id}.{checksums.of(path)}.parquet")
 
 
+def is_whole(path: Path) -> bool:
+    """By the checksum in its name. One without is whole if it can be read."""
+    if len(path.suffixes) > 1:
+        return path.suffixes[0] == f".{checksums.of(path)}"
+    try:
+        with connect() as db:
+            db.execute(f"select max(columns(*)) from {read_parquet(path)}")
+    except duckdb.Error:
+        return False
+    return True
+
+
 def require_whole(path: Path) -> None:
-    if len(path.suffixes) > 1 and path.suffixes[0] != f".{checksums.of(path)}":
-        raise Refusal(f"{path} is damaged. Put it back from a backup, or delete it and send its lines again.")
+    if not is_whole(path):
+        raise Refusal(f"{path} is damaged. Put it back from a backup, or delete it. {SEND_AGAIN}")
+
+
+def mend(home: Home) -> None:
+    """Give the archive back a file that it has lost or damaged, if its live copy is good."""
+    if not (home.intraday_archive.exists() and live.files(home)):
+        return
+    with live.lock(home):
+        files = archived(home)
+        for file_id, copy in live.files(home).items():
+            if not (path := files.get(file_id)):
+                if is_whole(copy):
+                    keep(copy, file_id, home.intraday_archive)
+            elif not filecmp.cmp(path, copy) and path.suffixes[0] == f".{checksums.of(copy)}":
+                disk.copy(copy, path)
 
 
 def import_files(source: Home, target: Home) -> None:
     """Give `target` the files of another home, or its own of 0.1.0, which archived only each night's closed lines."""
+    mend(target)
     with live.lock(target):
         is_new = not target.intraday_archive.exists()
         if source.root == target.root and not is_new:
@@ -42,6 +72,8 @@ def import_files(source: Home, target: Home) -> None:
         folder = disk.empty_folder(target.archive / "adding_intraday") if is_new else target.intraday_archive
         have, files = {} if is_new else archived(target), archived(source)
         nights = [] if source.intraday_archive.exists() else list(source.archive.glob("*/intraday.parquet"))
+        for path in nights:
+            require_whole(path)
         if nights:
             parts = disk.empty_folder(target.work / "intraday")
             with connect() as db:
@@ -76,7 +108,8 @@ def refresh(engine: Engine, project: Project) -> None:
             live.write_stub(home, project, max(pruned))
         disk.remove(*(present[file_id] for file_id in present.keys() - wanted))
         for file_id in wanted:
-            if file_id not in present or not filecmp.cmp(files[file_id], present[file_id]):
+            is_copied = file_id in present and filecmp.cmp(files[file_id], present[file_id])
+            if not is_copied and is_whole(files[file_id]):
                 disk.copy(files[file_id], home.intraday / f"{file_id}.parquet")
         if kept := home.operations.archive_nights:
             disk.remove(*(files[file_id] for file_id, _, age in closed if age >= kept and file_id in files))
@@ -86,9 +119,11 @@ class Closing:
     """The open lines that a night closes: those up to its date, of all files or of the `wanted` ones."""
 
     def __init__(self, engine: Engine, day: date, wanted: list[str] | None) -> None:
+        mend(engine.home)
         files = archived(engine.home)
         if missing := sorted(set(wanted or []) - files.keys()):
-            raise Refusal(f"{engine.home.intraday_archive} lacks {missing[0]}, of {day}. Put it back from a backup.")
+            lack = f"{engine.home.intraday_archive} lacks {missing[0]}, of {day}."
+            raise Refusal(f"{lack} Put it back from a backup. {SEND_AGAIN}")
         closed = []
         if files and engine.has_published():
             with engine.published() as db:

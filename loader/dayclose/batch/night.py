@@ -33,7 +33,10 @@ def nights_in(
         failed, forced = state.failed_night, force
         if group[0].is_reprocess and failed and day in (None, failed.business_dt):
             day, forced = failed.business_dt, force or failed.forced
-            group = packages_in(state.pending_folder("night"), failed) + group
+            try:
+                group = packages_in(state.pending_folder(failed), failed) + group
+            except Refusal:
+                raise Refusal(f"{state.pending_folder(failed)} is damaged. Send the whole package.") from None
         elif group[0].is_reprocess and not (day := day or state.published.business_dt):
             raise no_failed_night(group[0])
         assert day

@@ -21,8 +21,8 @@ class Publisher:
     is_dry_run: bool = False
 
     def publish(self, entry: Entry, summary: Summary) -> None:
-        """The publish itself decides: an entry whose warehouse readers never got stays out of the log."""
-        state, home, folder = self.state, self.state.home, self.state.pending_folder(entry.kind)
+        """The entry's folder is archived first, but the index names it only once readers have its warehouse."""
+        state, home, folder = self.state, self.state.home, self.state.pending_folder(entry)
         for name in checksums.damaged(folder):
             raise Refusal(f"{folder / name} is damaged, and nothing was published. Run the package again.")
         state.archive.add(folder, entry.batch_id)
@@ -44,7 +44,10 @@ class Publisher:
         """Readers have another warehouse now."""
         published = self.state.published
         if self.state.engine.is_file:
-            intraday.refresh(self.state.engine, self.project)
+            try:
+                intraday.refresh(self.state.engine, self.project)
+            except Refusal as refusal:
+                self.journal.warn(str(refusal))
         if fault := hooks.after_publish(self.state.home, published.business_dt or "", published.batch_id):
             self.journal.warn(f"after_publish failed. {fault}")
         self.journal.finish(outcome)

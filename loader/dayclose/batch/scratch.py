@@ -4,6 +4,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from os.path import getmtime
 from pathlib import Path
 
 from dayclose.batch.pipeline import Pipeline
@@ -17,14 +18,14 @@ from dayclose.warehouse.engines import engine_of
 
 @contextmanager
 def in_a_copy(home: Home, project: Project) -> Iterator[Pipeline]:
-    """The copy is outside work/, since it has a link to the published file."""
+    """The copy links to the published file, so it lies outside work/, where anything may be overwritten."""
     with tempfile.TemporaryDirectory(prefix="scratch-", dir=home.root if home.work.exists() else None) as folder:
         scratch = home.scratch(Path(folder))
         scratch.dbt_target.mkdir(parents=True)
         if home.published.exists():
             disk.link(home.published, scratch.published)
         for source, target in (
-            (home.pending / "night", scratch.pending / "night"),
+            *((night, scratch.pending / night.name) for night in sorted(home.pending.glob("night_*"), key=getmtime)),
             (home.dbt_target, scratch.dbt_target),
         ):
             for path in source.glob("*.*"):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from dayclose.batch import validation
 from dayclose.batch.entry import Entry
 from dayclose.batch.journal import Journal
-from dayclose.batch.state import State
+from dayclose.batch.state import OTHER, State
 from dayclose.core import checksums, disk
 from dayclose.core.project import Project
 from dayclose.core.sql import DuckDb, connect, name
@@ -80,8 +80,8 @@ class Stager:
         can_resume = is_repeat and self.is_staged(entry) and not self._has_failed_a_check(entry)
         if not can_resume:
             self.reset()
-        disk.remove(state.pending_folder("other"), state.pending_folder(entry.kind))
-        disk.move(home.inputs, state.pending_folder(entry.kind))
+        disk.remove(home.pending / OTHER, state.pending_folder(entry))
+        disk.move(home.inputs, state.pending_folder(entry))
         if can_resume:
             return entry
 

@@ -2,16 +2,22 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from datetime import date
 from pathlib import Path
 
 import duckdb
 
 from dayclose.batch.archive import Archive
 from dayclose.batch.entry import Entry
+from dayclose.core import disk
 from dayclose.core.errors import Refusal
 from dayclose.core.home import Home
 from dayclose.warehouse.engine import Engine
 from dayclose.warehouse.records import Published
+
+# The folder under pending/ of a batch that is not a night.
+OTHER = "other"
+UNFINISHED = "The last undo was stopped half-way. Run `dayclose undo` again, which finishes it."
 
 
 class Unreadable(Refusal):
@@ -57,7 +63,7 @@ class State:
         if self.published.batch_id >= self.archive.head:
             return None
         entry = self.archive.entry(self.archive.head)
-        return entry if entry.kind == "undo" else None
+        return entry if entry.undone else None
 
     @property
     def is_current(self) -> bool:
@@ -69,34 +75,39 @@ class State:
     def require_warehouse(self, *, may_be_empty: bool = False) -> None:
         if not self.is_current:
             if self.unfinished_undo and self.published.batch_id:
-                raise Refusal(
-                    "The last night was taken back, but the warehouse still holds it. Run `dayclose undo` again."
-                )
+                raise Refusal(UNFINISHED)
             how = "older than its archive, as after a restore" if self.published.batch_id else "gone"
             raise Refusal(f"The warehouse of {self.home.root} is {how}. Run `dayclose replay` to get it back.")
         if not may_be_empty:
             self.engine.require_published()
 
-    def pending_folder(self, kind: str) -> Path:
-        """A night has a folder of its own, so that it outlasts other batches."""
-        return self.home.pending / ("night" if kind == "night" else "other")
+    def pending_folder(self, entry: Entry) -> Path:
+        """Each night has a folder of its own, so that it outlasts other batches."""
+        return self.home.pending / (f"night_{entry.business_dt}" if entry.kind == "night" else OTHER)
+
+    @property
+    def next_night_folder(self) -> Path | None:
+        """A first night may have any date, so it is the one that was tried last."""
+        folders = self.home.pending.glob(f"night_{self.published.next_dt or '*'}")
+        return max(folders, key=lambda folder: folder.stat().st_mtime_ns, default=None)
 
     @property
     def failed_night(self) -> Entry | None:
         """The next night, if it has been tried or staged."""
-        entry = Entry.read_if_whole(self.pending_folder("night"))
-        return entry if entry and entry.business_dt == (self.published.next_dt or entry.business_dt) else None
+        return Entry.read_if_whole(folder) if (folder := self.next_night_folder) else None
 
     @property
     def pending(self) -> Entry | None:
         """The batch that was staged last, if none has been published since."""
-        entry = Entry.read_if_whole(self.pending_folder("other")) or self.failed_night
+        entry = Entry.read_if_whole(self.home.pending / OTHER) or self.failed_night
         is_next = entry and entry.previous_batch_id == self.published.batch_id and entry.batch_id > self.archive.highest
         return entry if is_next else None
 
     def amendment(self) -> Entry:
         """A batch on the warehouse's own date."""
         self.require_warehouse()
+        if self.unfinished_undo:  # It would hide the undo, and a second one would take back another night.
+            raise Refusal(UNFINISHED)
         assert self.published.business_dt
         return Entry("amendment", self.published.business_dt, settings=self.home.settings)
 
@@ -105,4 +116,6 @@ class State:
         self.published = self.engine.state()
         if self.published.batch_id > self.archive.highest:
             self.archive.commit(self.published.batch_id)
+        passed = f"night_{self.published.business_dt or date.min}"
+        disk.remove(*(folder for folder in self.home.pending.glob("night_*") if folder.name <= passed))
         self.engine.tidy(self.published)

@@ -106,9 +106,11 @@ class Group(click.Group):
         except Exception as error:
             import duckdb
 
-            if not isinstance(error, OSError | duckdb.OperationalError | duckdb.FatalException):
+            if not isinstance(
+                error, OSError | duckdb.OperationalError | duckdb.FatalException | duckdb.InvalidInputException
+            ):
                 raise
-            complain(f"{error}\nReaders still have a whole night. Fix the cause and run the same command again.")
+            complain(f"{error}\nFix the cause and run the same command again. `dayclose doctor` checks the home.")
         ctx.exit(1)
 
 

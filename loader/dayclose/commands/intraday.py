@@ -7,8 +7,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from dayclose.batch import intraday
+from dayclose.batch.state import State
 from dayclose.core import console, disk
 from dayclose.core.errors import Busy, Refusal
+from dayclose.core.home import Home
 from dayclose.core.project import Project, Table
 from dayclose.core.sql import Database, DuckDb, connect, name, read_parquet, text
 from dayclose.ingest.context import Context, in_force
@@ -21,12 +23,14 @@ from dayclose.warehouse.records import Published
 
 # A stored line cannot be taken back, so there must be room for many such amounts in a total of DECIMAL(18,4).
 LARGEST = 10**12
+STORES = "select org_num, curr_code as own from dw.w_int_org_d where current_flg = 'Y'"
 
 
 def take(engine: Engine, project: Project, paths: list[Path]) -> None:
     """A bad file does not keep the others out."""
     home = engine.home
     home.require_duckdb("The intraday partition", "Send today's sales with the night's package.")
+    State(engine).require_warehouse()
     with engine.published() as warehouse:
         is_current = live.view_is_current(warehouse, home, project)
     if not is_current:  # The home has moved, or dayclose or the project has changed.
@@ -38,8 +42,7 @@ def take(engine: Engine, project: Project, paths: list[Path]) -> None:
             raise Refusal(
                 "The live views are out of date until the running batch ends. Give the files again then."
             ) from None
-        intraday.refresh(engine, project)
-    intraday.import_files(home, home)
+    intraday.refresh(engine, project)
     refusals = []
     for path in paths:
         if path.suffix.lower() != ".ctx":
@@ -61,19 +64,25 @@ def take_one(engine: Engine, table: Table, path: Path) -> None:
             raise Refusal(f"{path.name} is still being written. Give it again when it is whole.")
         with copy.open("rb") as file:
             file_id = hashlib.file_digest(file, "sha256").hexdigest()[:32]
-        is_closed = warehouse.value(f"select count(*) from ops.intraday_files where file_id = '{file_id}'")
-        if is_closed or (home.intraday / f"{file_id}.parquet").exists():
+        if (kept := intraday.archived(home).get(file_id)) and intraday.is_whole(kept):
             return console.say(f"{path.name} is already loaded. Nothing changed.")
-        rows, shown = read(db, table, Published.of(warehouse), path, copy), 0
+        published, lines, shown = Published.of(warehouse), Path(folder, "lines.parquet"), 0
+        rows = read(db, table, published, path, copy)
         refuse_large_amounts(db, warehouse, table, path.name)
+        if kept:  # Its live copy is damaged too, or it would have been mended from that.
+            disk.remove(home.intraday / f"{file_id}.parquet")
         if rows.count:
+            db.execute("create table stores (org_num varchar, own varchar)")
+            db.insert("stores", warehouse.records(STORES))
+            live.write(db, stored_lines(home, table, file_id, path.name, str(published.currency)), lines)
             days = ", ".join(f"date '{day}'" for (day,) in db.rows("select distinct day_dt from lines"))
             # The view alone knows what it shows, so it is asked before and after.
             count = f"select count(*) from rpt.sales_live where is_intraday and day_dt in ({days})"
             shown = -warehouse.value(count)
-            if file_id not in intraday.archived(home):
-                live.write(db, stored_lines(table, file_id, path.name), Path(folder, "lines.parquet"))
-                intraday.keep(Path(folder, "lines.parquet"), file_id, home.intraday_archive)
+            disk.remove(*filter(None, [kept]))
+            intraday.keep(lines, file_id, home.intraday_archive)
+            if warehouse.value(f"select count(*) from ops.intraday_files where file_id = '{file_id}'"):
+                return console.say(f"{path.name} is already loaded. The archive has it again.")
             disk.copy(intraday.archived(home)[file_id], home.intraday / f"{file_id}.parquet")
             shown += warehouse.value(count)
     if rows.unknown:
@@ -124,9 +133,32 @@ def refuse_large_amounts(db: DuckDb, warehouse: Database, table: Table, file_nam
         raise Refusal(f"{file_name} row {row} is malformed: {column} {value:f} is too large. Is it a barcode?")
 
 
-def stored_lines(table: Table, file_id: str, file_name: str) -> str:
-    line = ", ".join(f"coalesce({name(c.name)}, 0)" if c.is_measure else name(c.name) for c in table.columns)
-    return f"""select '{file_id}' as file_id, {text("intraday/" + file_name)} as file_name, *,
-        md5_number_lower(row({line}, row_number() over (partition by {line}))::varchar) as line_hash,
-        timestamp '{datetime.now(UTC):%Y-%m-%d %H:%M:%S.%f}' as arrived_at
-        from lines order by row_no"""
+def stored_lines(home: Home, table: Table, file_id: str, file_name: str, primary: str) -> str:
+    """Naming a default currency is the same as naming none, so a line gets the hash of its first spelling."""
+
+    def line(doc_curr_code: str, loc_curr_code: str) -> str:
+        columns = {c.name: f"coalesce({name(c.name)}, 0)" if c.is_measure else name(c.name) for c in table.columns}
+        return ", ".join((columns | {"doc_curr_code": doc_curr_code, "loc_curr_code": loc_curr_code}).values())
+
+    return f"""
+        with copies as (
+            select *, row_number() over (partition by {line("nullif(doc_curr_code, own)", "own")}) as copy_no
+            from lines left join stores using (org_num)
+        ),
+        spellings as (
+            select row_no, md5_number_lower(row({line("doc", "loc")}, copy_no)::varchar) as line_hash,
+                doc is not distinct from doc_curr_code and loc is not distinct from loc_curr_code as is_as_sent
+            from copies,
+                unnest(if(coalesce(doc_curr_code, own) = own, [null, own], [doc_curr_code])) as docs (doc),
+                unnest([null, {text(primary)}]) as locs (loc)
+        ),
+        known as (
+            select line_hash from {live.all_lines(home)} where day_dt in (select day_dt from lines)
+        ),
+        hashes as (
+            select row_no, arg_max(line_hash, (line_hash in (from known), is_as_sent)) as line_hash
+            from spellings group by row_no
+        )
+        select '{file_id}' as file_id, {text("intraday/" + file_name)} as file_name, *,
+            timestamp '{datetime.now(UTC):%Y-%m-%d %H:%M:%S.%f}' as arrived_at
+        from lines join hashes using (row_no) order by row_no"""

@@ -31,5 +31,7 @@ def publish(state: State, pipeline: Pipeline) -> None:
     if entry := state.failed_night or entry:
         again = "`dayclose load`" if entry.kind == "night" else "its command"
         raise Refusal(f"{entry.title} is not wholly staged, or work/ has changed since. Run {again} again.")
+    if folder := state.next_night_folder:
+        raise Refusal(f"{folder} is damaged, and nothing was published. Run `dayclose load` again.")
     state.require_warehouse()
     console.say(f"Nothing new is staged. {state.published.business_dt} is already published.")

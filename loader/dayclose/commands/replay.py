@@ -34,11 +34,14 @@ def in_place(state: State, pipeline: Pipeline, start: date | None, paths: list[P
 
 def steps_held(state: State, steps: list[Step]) -> int:
     """How many steps an older warehouse that was put back already holds, so that the replay can start from it."""
-    ids = [step.entry.batch_id for step in steps[:-1]]
-    if not state.published.batch_id or state.published.batch_id not in ids:
+    held, day = state.published.batch_id, state.published.business_dt
+    if not day or held not in [entry.batch_id for entry in state.archive.history()[:-1]]:
         return 0
-    count = ids.index(state.published.batch_id) + 1
-    return 0 if any(step.corrected for step in steps[:count]) or integrity.damage(state.home.published) else count
+    if any(step.corrected and step.entry.business_dt <= day for step in steps) or integrity.damage(
+        state.home.published
+    ):
+        return 0
+    return max(number for number, step in enumerate(steps, 1) if 0 < step.entry.batch_id <= held)
 
 
 def rebuild(state: State, pipeline: Pipeline, steps: list[Step]) -> int:
@@ -71,7 +74,7 @@ def rebuild(state: State, pipeline: Pipeline, steps: list[Step]) -> int:
 
 def from_home(state: State, pipeline: Pipeline, old: Path, start: date | None, paths: list[Path], force: bool) -> None:
     """Fill this home from another's archive. It goes on from the batch that it had reached."""
-    is_archive = (old / "index.json").exists()
+    is_archive = old.is_dir() and not (old / "archive").is_dir()
     other = Home(old.parent if is_archive else old, (state.home.settings, state.home.operations))
     if is_archive:
         other.archive, other.intraday_archive = old.resolve(), old.resolve() / "intraday"
@@ -82,7 +85,9 @@ def from_home(state: State, pipeline: Pipeline, old: Path, start: date | None, p
     steps = corrections.plan(source, state.home.settings, pipeline.project, packages_at(paths), start, force)
     for own in (entry for entry in state.archive.history() if entry.kind != "undo"):
         # A history entry that had nothing left to bring made no batch here.
-        while steps and steps[0].entry.kind == "history" and not is_same(own, steps[0], state, pipeline, source):
+        while (
+            steps and steps[0].entry.kind in ("history", "undo") and not is_same(own, steps[0], state, pipeline, source)
+        ):
             steps.pop(0)
         if not (steps and is_same(own, steps.pop(0), state, pipeline, source)):
             raise Refusal(f"{state.home.root} holds other nights than that archive. Give a new home.")

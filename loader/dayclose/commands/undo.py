@@ -1,7 +1,5 @@
 """`dayclose undo`. It enters the log first, so that one which is stopped half-way goes on when it is run again."""
 
-from dataclasses import replace
-
 from dayclose.batch import corrections
 from dayclose.batch.entry import Entry
 from dayclose.batch.pipeline import Pipeline
@@ -23,9 +21,9 @@ def undo(state: State, pipeline: Pipeline) -> None:
         if state.published.batch_id != target:
             state.engine.restore(target)
         state.reload()
-        if target:
+        if day := state.published.business_dt:
             try:  # Consumers hold runs that were taken back, so they get full ones at once.
-                pipeline.apply(replace(state.amendment(), kind="undo", full_exports=True))
+                pipeline.apply(Entry("undo", day, full_exports=True, settings=state.home.settings))
             except Refusal as refusal:
                 words = f"{taken} is taken back, but the exports do not say so yet. Run `dayclose undo` again"
                 raise Refusal(f"{refusal}\n{words}, or the next night.", refusal.causes) from refusal

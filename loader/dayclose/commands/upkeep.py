@@ -11,7 +11,9 @@ from dayclose.dbt.selection import derived_tables, with_descendants
 
 
 def skip_to(state: State, pipeline: Pipeline, day: date) -> None:
-    today = state.amendment().business_dt
+    state.require_warehouse()
+    today = state.published.business_dt
+    assert today
     if day < today:
         raise Refusal(f"The warehouse is at {today}, and skip-to only moves forward. To go back, use `dayclose undo`.")
     if day != today:

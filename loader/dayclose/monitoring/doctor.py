@@ -83,11 +83,14 @@ def archive(engine: Engine) -> Iterator[Finding]:
     log, faults = Archive(engine.home.archive), []
     entries = log.history(max(log.head, engine.state().batch_id))
     expired = [entry for entry in entries if log.is_expired(entry)]
+    intraday.mend(engine.home)
     files = intraday.archived(engine.home)
     checks: list[Callable[[], object]] = [partial(intraday.require_whole, path) for path in files.values()]
     for entry in (entry for entry in entries if entry not in expired):
         checks.append(partial(log.packages, entry))
-        if not (log.folder(entry.batch_id) / "intraday.parquet").exists() and not expired:
+        if (closed := log.folder(entry.batch_id) / "intraday.parquet").exists():  # As 0.1.0 archived them.
+            checks.append(partial(intraday.require_whole, closed))
+        elif not expired:
             lost = [file["file_id"] for file in entry.intraday if file["file_id"] not in files]
             faults += [f"{engine.home.intraday_archive} lacks {id}. Put it back from a backup." for id in lost]
     for check in checks:

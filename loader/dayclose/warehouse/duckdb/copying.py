@@ -66,7 +66,8 @@ class Copier:
     def _hashes_of(self, path: Path) -> Path:
         """Named for the file's identity and last change, so they never outlive a write.
 
-        Under work/ that includes the ctime, which no tool can set back. Elsewhere a new link would change it.
+        Under work/ that includes the ctime, which no tool can set back. Files outside work/ get hard links,
+        which change the ctime and not the contents.
         """
         found = path.stat()
         changed = found.st_ctime_ns if path.is_relative_to(self.folder.parent) else 0

@@ -19,6 +19,7 @@ from dayclose.warehouse.duckdb.copying import Copier
 
 # A file with no lines. It gives the view its columns, and its row_no is the latest batch whose files were deleted.
 STUB = "columns.parquet"
+STALE = "This connection is days old. Reconnect."
 # Files of 0.1.0 have no time of arrival, and come first.
 NO_FILE = "select '' as file_id, '' as file_name, 0::ubigint as line_hash, null::timestamp as arrived_at"
 
@@ -34,6 +35,10 @@ def lock(home: Home) -> Iterator[None]:
 
 def files(home: Home) -> dict[str, Path]:
     return {path.stem: path for path in home.intraday.glob("*.parquet") if path.name != STUB}
+
+
+def all_lines(home: Home) -> str:
+    return f"read_parquet({one_file(home.intraday)} || '/*.parquet', union_by_name = true, hive_partitioning = false)"
 
 
 def write(db: Database, query: str, path: Path) -> None:
@@ -73,11 +78,10 @@ def open_lines(lines: str, closed: str, columns: str) -> str:
 def view(home: Home, project: Project) -> tuple[str, str]:
     """The query of ops.intraday_lines, and a mark that changes when it does."""
     columns = ", ".join(["file_name", "line_hash", *(name(c.name) for c in project.table_of("SALES").columns)])
-    lines = f"read_parquet({one_file(home.intraday)} || '/*.parquet', union_by_name = true, hive_partitioning = false)"
-    query = f"""{open_lines(lines, "ops.intraday_files", columns)} where (
-        select if(row_no > (select max(batch_id) from ops.batches),
-            error('This connection is days old. Reconnect.'), true)
-        from {read_parquet(home.intraday / STUB)}
+    # The second branch gives no rows. It stops a reader whose warehouse still needs files that have gone.
+    query = f"""({open_lines(all_lines(home), "ops.intraday_files", columns)}) union all by name (
+        select if(row_no > (select max(batch_id) from ops.batches), error('{STALE}'), true) as is_resend
+        from {read_parquet(home.intraday / STUB)} where row_no > (select max(batch_id) from ops.batches)
     )"""
     return query, hashlib.sha256(query.encode()).hexdigest()
 
