@@ -4,13 +4,14 @@ import csv
 import io
 import json
 import os
+import random
 import shutil
 import socket
 import subprocess
 import sys
 import time
 import zipfile
-from contextlib import chdir, redirect_stdout
+from contextlib import chdir, redirect_stdout, suppress
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -116,10 +117,12 @@ def write_zip(path, files):
 
 
 def free_ports(count):
-    sockets = [socket.create_server(("127.0.0.1", 0)) for _ in range(count)]
-    ports = [listener.getsockname()[1] for listener in sockets]
-    for listener in sockets:
-        listener.close()
+    """Below the range that outgoing connections draw from, or one of those could take a port before its server does."""
+    ports = []
+    while len(ports) < count:
+        port = random.SystemRandom().randrange(20000, 32000)
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            ports += [port] * (port not in ports)
     return ports
 
 
