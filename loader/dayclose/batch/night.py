@@ -16,7 +16,7 @@ from dayclose.core.settings import Settings
 from dayclose.core.sql import DuckDb, read_parquet
 from dayclose.ingest.delivery import Delivery, by_night
 from dayclose.ingest.intake import Received
-from dayclose.ingest.package import Package, check_room, package_path
+from dayclose.ingest.package import Package, check_room, package_path, packages_at
 from dayclose.warehouse.records import Published
 
 HISTORY_REMEDY = "History is corrected by `dayclose backfill PACKAGE`, with #MODE#REPLACE in its context files."
@@ -26,7 +26,7 @@ def nights_in(
     state: State, paths: list[Path], given: date | None, force: bool
 ) -> Iterator[tuple[Entry, list[Package]]]:
     state.require_warehouse(may_be_empty=True)
-    nights = by_night([Package(path) for path in dict.fromkeys(path.resolve() for path in paths)], given)
+    nights = by_night(packages_at(paths), given)
     if force and len([day for day in nights if day not in state.published.digests]) > 1:
         raise Refusal("--force lifts the guards for one night, and these packages make several. Give that night alone.")
     for day, group in nights.items():

@@ -1,6 +1,5 @@
 """Export runs as files, with a manifest."""
 
-import hashlib
 import json
 import os
 import tempfile
@@ -10,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from dayclose.batch.state import State
-from dayclose.core import console, disk
+from dayclose.core import checksums, console, disk
 from dayclose.core.errors import Refusal
 from dayclose.core.places import Place
 from dayclose.core.sql import Database, name
@@ -71,11 +70,6 @@ def last_manifest(target: Place, scratch: Path) -> tuple[int | None, dict[str, R
         raise Refusal(f"{target} has a {MANIFEST} that is not an export's. Delete it, or name another place.") from None
 
 
-def sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
 def export(engine: Engine, where: str, format: str, since: int | None) -> None:
     State(engine).require_warehouse()
     target, work, new = Place(where), engine.home.work, []
@@ -90,7 +84,7 @@ def export(engine: Engine, where: str, format: str, since: int | None) -> None:
             """This very run, unharmed. Another home, or this one started over, uses the same ids."""
             known = files.get(file := file_of(run), {})
             is_listed = run.items() <= known.items() and target.holds(file)
-            return is_listed and sha256(target.fetch(file, Path(scratch))) == known.get("sha256")
+            return is_listed and checksums.sha256(target.fetch(file, Path(scratch))) == known.get("sha256")
 
         runs, complete_after = runs_to_list(db, since, written, is_in_place)
         for run in runs:
@@ -99,7 +93,7 @@ def export(engine: Engine, where: str, format: str, since: int | None) -> None:
                 continue
             draft = Path(scratch, file_of(run))
             db.save(f"select * from rdx.{name(run['intf_name'].lower())} where run_id = {run['run_id']}", draft, format)
-            run |= {"file": draft.name, "sha256": sha256(draft)}
+            run |= {"file": draft.name, "sha256": checksums.sha256(draft)}
             target.put(draft)
             new.append((run["file"], run["load_type"], run["row_count"]))
         last = db.value("select max(run_id) from rdx.rap_intf_run_status")

@@ -1,6 +1,5 @@
 """Takes small sales files into the log and the live views. It starts no dbt, and runs beside a batch."""
 
-import hashlib
 import shutil
 import tempfile
 from datetime import UTC, datetime
@@ -8,7 +7,7 @@ from pathlib import Path
 
 from dayclose.batch import intraday
 from dayclose.batch.state import State
-from dayclose.core import console, disk
+from dayclose.core import checksums, console, disk
 from dayclose.core.errors import Busy, Refusal
 from dayclose.core.home import Home
 from dayclose.core.project import Project, Table
@@ -62,8 +61,7 @@ def take_one(engine: Engine, table: Table, path: Path) -> None:
         before, copy = path.stat(), Path(shutil.copyfile(path, Path(folder) / "sales.txt"))
         if disk.is_being_written(path) or path.stat().st_mtime_ns != before.st_mtime_ns:
             raise Refusal(f"{path.name} is still being written. Give it again when it is whole.")
-        with copy.open("rb") as file:
-            file_id = hashlib.file_digest(file, "sha256").hexdigest()[:32]
+        file_id = checksums.sha256(copy)[:32]
         if (kept := intraday.archived(home).get(file_id)) and intraday.is_whole(kept):
             return console.say(f"{path.name} is already loaded. Nothing changed.")
         published, lines, shown = Published.of(warehouse), Path(folder, "lines.parquet"), 0

@@ -14,13 +14,9 @@ from dayclose.batch.state import State
 from dayclose.core import console, disk
 from dayclose.core.errors import Refusal
 from dayclose.core.home import Home
-from dayclose.ingest.package import Package
+from dayclose.ingest.package import packages_at
 from dayclose.warehouse.duckdb import copying, integrity
 from dayclose.warehouse.engines import engine_of
-
-
-def packages_at(paths: list[Path]) -> list[Package]:
-    return [Package(path) for path in dict.fromkeys(path.resolve() for path in paths)]
 
 
 def in_place(state: State, pipeline: Pipeline, start: date | None, paths: list[Path], force: bool) -> None:

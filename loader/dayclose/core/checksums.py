@@ -1,5 +1,6 @@
 """A folder's files with their checksums, so that damage shows before they are used."""
 
+import hashlib
 from pathlib import Path
 
 import xxhash
@@ -15,6 +16,11 @@ def of(path: Path) -> str:
         while chunk := file.read(8 << 20):
             digest.update(chunk)
     return digest.hexdigest()
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def write(folder: Path) -> None:

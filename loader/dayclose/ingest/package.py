@@ -29,6 +29,11 @@ def squeezed(name: str) -> str:
     return re.sub(r"[\W_]+", "", name).upper()
 
 
+def packages_at(paths: list[Path]) -> list["Package"]:
+    """A file that is named twice counts once."""
+    return [Package(path) for path in dict.fromkeys(path.resolve() for path in paths)]
+
+
 def package_path(folder: Path, number: int) -> Path:
     """Where a batch keeps its copy of a package."""
     return folder / f"package_{number + 1}.zip"
