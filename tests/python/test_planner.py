@@ -186,6 +186,11 @@ def test_a_home_of_the_released_version_runs_its_next_night_and_replays(empty, t
     (empty.home / "intraday").mkdir()
 
     assert "Only the last night" in empty.cli("undo", code=1)
+    closed = min((empty.home / "archive").glob("*/intraday.parquet"))
+    whole = closed.read_bytes()
+    closed.write_bytes(whole[:100])
+    assert f"{closed} is damaged" in empty.cli("intraday", tmp_path / "till.csv", code=1)
+    closed.write_bytes(whole)
     assert "1 lines are live" in till(empty, sale("j", "7", "1", 3, 100000), sale("k", "7", "1", 3, 600000))
     empty.night(3, PRODUCT=[*SECOND["PRODUCT"], item("new", "s1", "c1", "d1")], SALES=OPENING["SALES"])
     assert empty.sales == empty.value(LIVE) == 1335 + 7 + 724000

@@ -4,6 +4,7 @@ import json
 import os
 import tempfile
 from collections.abc import Callable
+from functools import cache
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -80,11 +81,14 @@ def export(engine: Engine, where: str, format: str, since: int | None) -> None:
         def file_of(run: Run) -> str:
             return f"{run['intf_name'].lower()}_{run['run_id']}.{format}"
 
+        @cache
+        def sha256(file: str) -> str:
+            return checksums.sha256(target.fetch(file, Path(scratch)))
+
         def is_in_place(run: Run) -> bool:
             """This very run, unharmed. Another home, or this one started over, uses the same ids."""
             known = files.get(file := file_of(run), {})
-            is_listed = run.items() <= known.items() and target.holds(file)
-            return is_listed and checksums.sha256(target.fetch(file, Path(scratch))) == known.get("sha256")
+            return run.items() <= known.items() and target.holds(file) and sha256(file) == known.get("sha256")
 
         runs, complete_after = runs_to_list(db, since, written, is_in_place)
         for run in runs:

@@ -11,7 +11,7 @@ from dayclose.core import checksums, console, disk
 from dayclose.core.errors import Busy, Refusal
 from dayclose.core.home import Home
 from dayclose.core.project import Project, Table
-from dayclose.core.sql import Database, DuckDb, connect, name, read_parquet, text
+from dayclose.core.sql import Database, DuckDb, Row, connect, name, read_parquet, text
 from dayclose.ingest.context import Context, in_force
 from dayclose.ingest.intake import SCHEMA
 from dayclose.ingest.lines import InputFile
@@ -73,20 +73,26 @@ def take_one(engine: Engine, table: Table, path: Path) -> None:
             db.execute("create table stores (org_num varchar, own varchar)")
             db.insert("stores", warehouse.records(STORES))
             live.write(db, stored_lines(home, table, file_id, path.name, str(published.currency)), lines)
-            days = ", ".join(f"date '{day}'" for (day,) in db.rows("select distinct day_dt from lines"))
             # The view alone knows what it shows, so it is asked before and after.
-            count = f"select count(*) from rpt.sales_live where is_intraday and day_dt in ({days})"
-            shown = -warehouse.value(count)
+            sent = "select distinct sls_trx_id from lines"
+            seen = f"{sent} where sls_trx_id in (select sls_trx_id from {live.all_lines(home)})"
+            shown = -live_lines(warehouse, db.rows(seen))
             disk.remove(*filter(None, [kept]))
             intraday.keep(lines, file_id, home.intraday_archive)
             if warehouse.value(f"select count(*) from ops.intraday_files where file_id = '{file_id}'"):
                 return console.say(f"{path.name} is already loaded. The archive has it again.")
             disk.copy(intraday.archived(home)[file_id], home.intraday / f"{file_id}.parquet")
-            shown += warehouse.value(count)
+            shown += live_lines(warehouse, db.rows(sent))
     if rows.unknown:
         console.say(f"Warning: columns that SALES lacks were left out: {', '.join(rows.unknown)}")
     also = f" {rows.count - shown:,} more repeat what an earlier file brought, and are set aside."
     console.say(f"{path.name}: {shown:,} lines are live.{also * (shown < rows.count)}")
+
+
+def live_lines(warehouse: Database, transactions: list[Row]) -> int:
+    ids = ", ".join(text(id) for (id,) in transactions)
+    count = f"select count(*) from rpt.sales_live where is_intraday and sls_trx_id in (select unnest([{ids}]))"
+    return int(warehouse.value(count)) if transactions else 0
 
 
 def read(db: DuckDb, table: Table, published: Published, path: Path, copy: Path) -> TypedRows:
