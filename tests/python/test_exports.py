@@ -83,6 +83,7 @@ def test_a_file_that_is_damaged_or_of_another_home_is_written_again(second, tmp_
     out, sales = tmp_path / "out", "w_pds_sls_it_lc_wk_a_2.parquet"
     second.cli("export", out)
     whole = sorted(duckdb.read_parquet(str(out / sales)).fetchall(), key=str)
+    assert "past the last run" in second.cli("export", out, "--since", 99, code=1)
     (out / sales).write_bytes(b"")
     assert "Wrote 1 files" in second.cli("export", out)
     assert sorted(duckdb.read_parquet(str(out / sales)).fetchall(), key=str) == whole

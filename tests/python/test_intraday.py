@@ -89,11 +89,12 @@ def test_a_replacing_file_leaves_the_days_that_only_intraday_names(shop):
 @pytest.mark.scenario
 def test_closed_files_leave_and_a_reader_from_before_is_told(shop):
     row = sale("x", "7", "1", 2, 1)
-    send(shop, row)
+    send(shop, row, held := sale("h", "new", "1", 2, 0))
     old = copy_home(shop, shop.folder / "old")
     shop.cli("run", *(shop.package(night) for night in range(2, 6)))
     assert [path.name for path in (shop.home / "intraday").glob("*.parquet")] == ["columns.parquet"]
-    assert "already loaded" in send(shop, row)
+    assert "already loaded" in send(shop, row, held)
+    assert "1 lines are live. 1 more" in send(shop, held, sale("n", "7", "1", 6, 0))
     assert shop.value(LIVE) == 331
     for query in (LIVE, f"{LIVE} where day_dt = '{day(2)}'", f"from rpt.store_sales_live where day_dt = '{day(2)}'"):
         with pytest.raises(duckdb.Error, match="Reconnect"):
@@ -114,13 +115,14 @@ def test_a_damaged_file_is_mended_from_its_twin_or_sent_again(shop, how):
     row = sale("x", "7", "1", 2, 1000)
     send(shop, row)
     [archived] = (shop.home / "archive" / "intraday").iterdir()
-    copy = shop.home / "intraday" / f"{archived.name.partition('.')[0]}.parquet"
+    copy = shop.home / "intraday" / archived.name
     for path in {"archive": [archived], "copy": [copy], "both": [archived, copy]}[how.split()[0]]:
         path.write_bytes(b"") if "emptied" in how else path.unlink()
     if how == "both emptied":
+        assert "the live views lack its lines" in send(shop, sale("other", "7", "1", 2, 0))
         assert "is damaged" in shop.cli("doctor", code=1)
         assert "1 lines are live" in send(shop, row)
-    assert "It is whole: 1 entries and 1 intraday" in shop.cli("doctor")
+    assert "It is whole" in shop.cli("doctor")
     assert "already loaded" in send(shop, row)
     assert shop.value(LIVE) == 1330
 
@@ -130,3 +132,31 @@ def test_naming_the_default_currency_makes_no_new_line(shop):
     named = sale("x", "7", "1", 2, 1000, DOC_CURR_CODE="USD", LOC_CURR_CODE="USD")
     assert "1 lines are live. 2 more" in send(shop, named, named, sale("y", "7", "1", 2, 10))
     assert shop.value(LIVE) == 2340
+
+
+def test_only_a_true_copy_gets_from_the_live_folder_into_the_archive(shop):
+    row, folder = sale("x", "7", "1", 2, 1000), shop.home / "intraday"
+    send(shop, row)
+    [archived] = (shop.home / "archive" / "intraday").iterdir()
+    for stray in (f"Copy of {archived.name}", f"{archived.stem} - Copy.parquet"):
+        (folder / stray).write_bytes(archived.read_bytes())
+    (folder / "columns.parquet").write_bytes(b"")
+    assert "1 intraday files" in shop.cli("doctor")
+    assert shop.value(LIVE) == 1330
+    duckdb.execute(f"copy (select * replace (7 as sls_amt_lcl) from '{archived}') to '{folder / archived.name}'")
+    archived.unlink()
+    assert "1 lines are live" in send(shop, row)
+    assert shop.value(LIVE) == 1330
+
+
+@pytest.mark.scenario
+def test_a_lost_file_that_was_partly_booked_is_named_and_its_other_lines_come_back(shop):
+    rows = sale("x", "7", "1", 2, 1), sale("y", "7", "1", 3, 20)
+    send(shop, *rows)
+    shop.night(2)
+    [archived] = (shop.home / "archive" / "intraday").iterdir()
+    archived.unlink()
+    (shop.home / "intraday" / archived.name).unlink()
+    assert "lines that no night has booked" in shop.night(3)
+    send(shop, *rows)
+    assert (shop.value(LIVE), shop.sales) == (351, 331)

@@ -154,6 +154,7 @@ def test_an_undo_that_is_stopped_and_run_again_takes_back_one_night(two, monkeyp
         two.cli("undo", code=1)
     if step == "restore":
         assert "`dayclose undo` again" in two.night(3, code=1)
+    assert "`dayclose undo` again" in two.cli("export", two.folder / "out", code=1)
     assert f"Took back {day(2)}" in two.cli("undo")
     assert "Only the last night" in two.cli("undo", code=1)
     assert (two.date, two.sales) == (day(1), 350)
@@ -243,3 +244,14 @@ def test_publish_names_a_damaged_pending_night(tiny):
     tiny.cli("load", tiny.package(2, SECOND))
     (tiny.home / "pending" / f"night_{day(2)}" / "request.json").write_text("")
     assert "is damaged" in tiny.cli("publish", code=1)
+
+
+def test_a_correction_that_is_run_again_stays_out_of_the_next_failed_night(tiny):
+    bad, correction = [sale("x", "7", "1", 2, "one")], write_zip(tiny.folder / "RI_REPROCESS_DATA.zip", {"SALES": ONE})
+    tiny.night(2, SALES=bad, code=1)
+    tiny.cli("run", correction)
+    tiny.night(3, SALES=bad, code=1)
+    assert "already loaded" in tiny.cli("run", correction)
+    assert (tiny.date, tiny.sales) == (day(2), 351)
+    tiny.cli("run", correction, "--date", day(3))
+    assert tiny.date == day(3)

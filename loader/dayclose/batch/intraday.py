@@ -1,6 +1,8 @@
 """The intraday files in the log. archive/intraday keeps them all, and <home>/intraday has copies of the recent ones."""
 
 import filecmp
+import re
+from collections.abc import Iterable
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -17,14 +19,17 @@ from dayclose.warehouse.duckdb import intraday as live
 from dayclose.warehouse.engine import Engine
 
 NIGHTS_KEPT = 3
+NAME = re.compile(r"([0-9a-f]{32})(\.[0-9a-f]{32})?\.parquet")
 SEND_AGAIN = "`dayclose intraday` takes the file that was sent again, and counts it once."
 
 
+def by_id(paths: Iterable[Path]) -> dict[str, Path]:
+    """A file and its live copy are named for its id and its checksum. Those of 0.1.0 have the id alone."""
+    return {match[1]: path for path in sorted(paths)[::-1] if (match := NAME.fullmatch(path.name))}
+
+
 def archived(home: Home) -> dict[str, Path]:
-    """By file id. A file's name ends in its checksum."""
-    if not home.intraday_archive.exists():
-        return live.files(home)
-    return {path.name.partition(".")[0]: path for path in home.intraday_archive.glob("*.parquet")}
+    return by_id(home.intraday_archive.glob("*") if home.intraday_archive.exists() else live.files(home))
 
 
 def keep(path: Path, file_id: str, folder: Path) -> None:
@@ -54,11 +59,9 @@ def mend(home: Home) -> None:
         return
     with live.lock(home):
         files = archived(home)
-        for file_id, copy in live.files(home).items():
-            if not (path := files.get(file_id)):
-                if is_whole(copy):
-                    keep(copy, file_id, home.intraday_archive)
-            elif not filecmp.cmp(path, copy) and path.suffixes[0] == f".{checksums.of(copy)}":
+        for file_id, copy in by_id(live.files(home)).items():
+            path = files.get(file_id, home.intraday_archive / copy.name)
+            if not (path.exists() and filecmp.cmp(path, copy)) and path.suffixes[0] == f".{checksums.of(copy)}":
                 disk.copy(copy, path)
 
 
@@ -89,13 +92,17 @@ def import_files(source: Home, target: Home) -> None:
         disk.remove(target.work / "intraday")
 
 
-def refresh(engine: Engine, project: Project) -> None:
-    """Make <home>/intraday follow the log. Closed files stay a few nights, for readers who have not reconnected."""
+def refresh(engine: Engine, project: Project) -> list[Path]:
+    """Make <home>/intraday follow the log, and return the files that it has to do without, as they are damaged.
+
+    Closed files stay a few nights, for readers who have not reconnected.
+    """
     home = engine.home
     import_files(home, home)
     with live.lock(home):
-        if not ((files := archived(home)) | (present := live.files(home)) and home.published.exists()):
-            return
+        if not ((files := archived(home)) or live.files(home)) or not home.published.exists():
+            return []
+        present = by_id(live.files(home))
         with engine.published() as db:
             closed = db.rows(f"""
                 select file_id, batch_id, date_diff('day', business_dt, (select max(business_dt) from ops.batches))
@@ -106,13 +113,21 @@ def refresh(engine: Engine, project: Project) -> None:
         wanted = files.keys() - {file_id for file_id, _, _ in closed}
         if pruned := [batch_id for file_id, batch_id, _ in closed if file_id in present]:
             live.write_stub(home, project, max(pruned))
-        disk.remove(*(present[file_id] for file_id in present.keys() - wanted))
+        copies, damaged = set(), []
         for file_id in wanted:
-            is_copied = file_id in present and filecmp.cmp(files[file_id], present[file_id])
-            if not is_copied and is_whole(files[file_id]):
-                disk.copy(files[file_id], home.intraday / f"{file_id}.parquet")
+            path, copy = files[file_id], home.intraday / files[file_id].name
+            if present.get(file_id, copy) != copy:  # Renamed, so that no reader meets both.
+                disk.move(present[file_id], copy)
+            if not (copy.exists() and is_whole(copy)):
+                if not is_whole(path):
+                    damaged.append(path)
+                    continue
+                disk.copy(path, copy)
+            copies.add(copy)
+        disk.remove(*(set(live.files(home)) - copies))
         if kept := home.operations.archive_nights:
             disk.remove(*(files[file_id] for file_id, _, age in closed if age >= kept and file_id in files))
+        return damaged
 
 
 class Closing:
@@ -125,10 +140,15 @@ class Closing:
             lack = f"{engine.home.intraday_archive} lacks {missing[0]}, of {day}."
             raise Refusal(f"{lack} Put it back from a backup. {SEND_AGAIN}")
         closed = []
-        if files and engine.has_published():
+        if engine.is_file and engine.has_published():
             with engine.published() as db:
                 closed = db.rows("select file_id, max(closed_through), max(last_dt) from ops.intraday_files group by 1")
         done = {file_id for file_id, through, last in closed if through >= last}
+        lost = {file_id for file_id, _, last in closed if day <= last} - done - files.keys() if wanted is None else ()
+        self.warnings = [
+            f"{engine.home.intraday_archive} lacks {file_id}, which has lines that no night has booked. {SEND_AGAIN}"
+            for file_id in sorted(lost)
+        ]
         paths = [files[file_id] for file_id in sorted(set(files if wanted is None else wanted) - done)]
         # Rows for ops.intraday_files.
         self.files: list[dict[str, Any]] = []

@@ -1,6 +1,7 @@
 """From packages to nights: which date is next, and whether a package has been loaded already."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from dayclose.batch import hooks
 from dayclose.batch.archive import packages_in
 from dayclose.batch.entry import Entry
 from dayclose.batch.state import State
-from dayclose.core import disk
+from dayclose.core import console, disk
 from dayclose.core.errors import Refusal
 from dayclose.core.home import Home
 from dayclose.core.project import Project
@@ -31,6 +32,11 @@ def nights_in(
         raise Refusal("--force lifts the guards for one night, and these packages make several. Give that night alone.")
     for day, group in nights.items():
         failed, forced = state.failed_night, force
+        if group[0].is_reprocess and failed and not day and corrected_last_night(state, group[0]):
+            console.say(
+                f"{group[0].name} is the last night's correction. To use it for {failed.business_dt} too, give --date."
+            )
+            failed = None
         if group[0].is_reprocess and failed and day in (None, failed.business_dt):
             day, forced = failed.business_dt, force or failed.forced
             try:
@@ -41,6 +47,17 @@ def nights_in(
             raise no_failed_night(group[0])
         assert day
         yield Entry("night", day, forced=forced, settings=state.home.settings), group
+
+
+def corrected_last_night(state: State, package: Package) -> bool:
+    """Then it is being run again, and must not take the place of a later night's files."""
+    for entry in [entry for entry in state.archive.history() if entry.kind == "night"][-1:]:
+        with suppress(Refusal):
+            corrections = (kept for kept in state.archive.packages(entry) if kept.is_reprocess)
+            return any(
+                kept.members == package.members and kept.contents() == package.contents() for kept in corrections
+            )
+    return False
 
 
 def no_failed_night(package: Package) -> Refusal:

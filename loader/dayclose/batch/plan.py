@@ -60,6 +60,8 @@ class Planner:
             return console.say(f"{day} is already loaded. Nothing changed.")
         # Which intraday files had come by then is part of what a night was given.
         closing = Closing(self.state.engine, day, [f["file_id"] for f in entry.intraday] if self.is_replay else None)
+        for warning in closing.warnings:
+            self.journal.warn(warning)
         watermarks = entry.watermarks if self.is_replay else control.for_night(home, packages)
         is_undated = not any(package.business_dt or package.is_kept for package in packages)
 

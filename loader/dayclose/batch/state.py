@@ -81,6 +81,12 @@ class State:
         if not may_be_empty:
             self.engine.require_published()
 
+    def require_finished(self, *, may_be_empty: bool = False) -> None:
+        """An undo that was stopped half-way has not given consumers their full runs yet."""
+        self.require_warehouse(may_be_empty=may_be_empty)
+        if self.unfinished_undo and self.published.batch_id:
+            raise Refusal(UNFINISHED)
+
     def pending_folder(self, entry: Entry) -> Path:
         """Each night has a folder of its own, so that it outlasts other batches."""
         return self.home.pending / (f"night_{entry.business_dt}" if entry.kind == "night" else OTHER)
@@ -105,9 +111,7 @@ class State:
 
     def amendment(self) -> Entry:
         """A batch on the warehouse's own date."""
-        self.require_warehouse()
-        if self.unfinished_undo:  # It would hide the undo, and a second one would take back another night.
-            raise Refusal(UNFINISHED)
+        self.require_finished()  # It would hide an undo, and a second one would take back another night.
         assert self.published.business_dt
         return Entry("amendment", self.published.business_dt, settings=self.home.settings)
 

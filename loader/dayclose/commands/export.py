@@ -72,10 +72,12 @@ def last_manifest(target: Place, scratch: Path) -> tuple[int | None, dict[str, R
 
 
 def export(engine: Engine, where: str, format: str, since: int | None) -> None:
-    State(engine).require_warehouse()
+    State(engine).require_finished()
     target, work, new = Place(where), engine.home.work, []
     folder = work if os.access(work, os.W_OK) else None
     with engine.published() as db, tempfile.TemporaryDirectory(dir=folder) as scratch:
+        if (last := db.value("select max(run_id) from rdx.rap_intf_run_status")) < (since or 0):
+            raise Refusal(f"--since {since} is past the last run, which is {last}. Give the last run that was applied.")
         written, files = last_manifest(target, Path(scratch))
 
         def file_of(run: Run) -> str:
@@ -100,7 +102,6 @@ def export(engine: Engine, where: str, format: str, since: int | None) -> None:
             run |= {"file": draft.name, "sha256": checksums.sha256(draft)}
             target.put(draft)
             new.append((run["file"], run["load_type"], run["row_count"]))
-        last = db.value("select max(run_id) from rdx.rap_intf_run_status")
         # The manifest comes last, so a consumer that goes by it finds only whole files.
         manifest = Path(scratch, MANIFEST)
         disk.write_json(manifest, {"format": format, "since_run_id": complete_after, "last_run_id": last, "runs": runs})

@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+from collections.abc import Collection
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -22,6 +23,7 @@ from dayclose.warehouse.records import Published
 
 # A stored line cannot be taken back, so there must be room for many such amounts in a total of DECIMAL(18,4).
 LARGEST = 10**12
+HELD = "select record ->> 'sls_trx_id' from ops.rejects where state = 'held' and detail = 'sent intraday'"
 STORES = "select org_num, curr_code as own from dw.w_int_org_d where current_flg = 'Y'"
 
 
@@ -41,7 +43,7 @@ def take(engine: Engine, project: Project, paths: list[Path]) -> None:
             raise Refusal(
                 "The live views are out of date until the running batch ends. Give the files again then."
             ) from None
-    intraday.refresh(engine, project)
+    damaged = intraday.refresh(engine, project)
     refusals = []
     for path in paths:
         if path.suffix.lower() != ".ctx":
@@ -49,6 +51,8 @@ def take(engine: Engine, project: Project, paths: list[Path]) -> None:
                 take_one(engine, project.table_of("SALES"), path)
             except Refusal as refusal:
                 refusals.append(f"{refusal}\nNothing was taken from {path.name}.")
+    for path in (path for path in damaged if path.exists() and not intraday.is_whole(path)):
+        console.say(f"Warning: {path} is damaged, and the live views lack its lines. {intraday.SEND_AGAIN}")
     if refusals:
         raise Refusal("\n".join(refusals))
 
@@ -67,29 +71,30 @@ def take_one(engine: Engine, table: Table, path: Path) -> None:
         published, lines, shown = Published.of(warehouse), Path(folder, "lines.parquet"), 0
         rows = read(db, table, published, path, copy)
         refuse_large_amounts(db, warehouse, table, path.name)
-        if kept:  # Its live copy is damaged too, or it would have been mended from that.
-            disk.remove(home.intraday / f"{file_id}.parquet")
         if rows.count:
             db.execute("create table stores (org_num varchar, own varchar)")
             db.insert("stores", warehouse.records(STORES))
             live.write(db, stored_lines(home, table, file_id, path.name, str(published.currency)), lines)
             # The view alone knows what it shows, so it is asked before and after.
             sent = "select distinct sls_trx_id from lines"
-            seen = f"{sent} where sls_trx_id in (select sls_trx_id from {live.all_lines(home)})"
-            shown = -live_lines(warehouse, db.rows(seen))
+            seen = db.rows(f"{sent} where sls_trx_id in (select sls_trx_id from {live.all_lines(home)})")
+            shown = -live_lines(warehouse, {*seen, *set(warehouse.rows(HELD)).intersection(db.rows(sent))})
             disk.remove(*filter(None, [kept]))
             intraday.keep(lines, file_id, home.intraday_archive)
-            if warehouse.value(f"select count(*) from ops.intraday_files where file_id = '{file_id}'"):
+            kept = intraday.archived(home)[file_id]
+            closed = f"select bool_or(closed_through >= last_dt) from ops.intraday_files where file_id = '{file_id}'"
+            if (is_closed := warehouse.value(closed)) is not True:
+                disk.copy(kept, home.intraday / kept.name)
+            if is_closed is not None:
                 return console.say(f"{path.name} is already loaded. The archive has it again.")
-            disk.copy(intraday.archived(home)[file_id], home.intraday / f"{file_id}.parquet")
             shown += live_lines(warehouse, db.rows(sent))
     if rows.unknown:
         console.say(f"Warning: columns that SALES lacks were left out: {', '.join(rows.unknown)}")
-    also = f" {rows.count - shown:,} more repeat what an earlier file brought, and are set aside."
+    also = f" {rows.count - shown:,} more repeat earlier lines, or are of transactions that a SALES file has brought."
     console.say(f"{path.name}: {shown:,} lines are live.{also * (shown < rows.count)}")
 
 
-def live_lines(warehouse: Database, transactions: list[Row]) -> int:
+def live_lines(warehouse: Database, transactions: Collection[Row]) -> int:
     ids = ", ".join(text(id) for (id,) in transactions)
     count = f"select count(*) from rpt.sales_live where is_intraday and sls_trx_id in (select unnest([{ids}]))"
     return int(warehouse.value(count)) if transactions else 0

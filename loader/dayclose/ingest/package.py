@@ -100,6 +100,14 @@ class Package:
             with self.zip() as archive, archive.open(member) as stream:
                 yield stream
 
+    def contents(self) -> dict[str, bytes]:
+        """A hash of each file."""
+        hashes = {}
+        for member in self.members:
+            with self.open(member) as stream:
+                hashes[member] = hashlib.file_digest(stream, "sha256").digest()  # type: ignore[arg-type]
+        return hashes
+
     def small_text(self, member: str) -> str:
         if self.members[member] > MAX_LINE:
             raise Refusal(f"{base_name(member)} is over {MAX_LINE:,} bytes, far too large for what it is.")

@@ -117,7 +117,7 @@ def dates(engine: Engine) -> Iterator[Finding]:
     status = Status.of(engine)
     if status.run and status.run.state in ("failed", "killed"):
         yield WARN, "last run", f"{status.verdict} `dayclose status` has the cause and the remedy."
-    State(engine, status.published).require_warehouse(may_be_empty=True)
+    State(engine, status.published).require_finished(may_be_empty=True)
     if not (today := status.published.business_dt):
         yield OK, "dates", "No night is published yet. The first may have any date."
         return
@@ -150,10 +150,12 @@ def live_views(engine: Engine, project: Project) -> Iterator[Finding]:
         if not is_current:
             with home.lock():
                 live.repair_view(home, project)
-        intraday.refresh(engine, project)
-        yield OK, "live views", "They find their files." if is_current else "The home had moved. They are fixed."
+        if intraday.refresh(engine, project):
+            yield FAIL, "live views", "They lack the lines of a damaged file."
+        else:
+            yield OK, "live views", "They find their files." if is_current else "They were out of date, and are fixed."
     except Busy:
-        yield WARN, "live views", "The home has moved. The running batch fixes them."
+        yield WARN, "live views", "They are out of date, as after a move. The running batch fixes them."
 
 
 def examine(engine: Engine, project: Project) -> None:

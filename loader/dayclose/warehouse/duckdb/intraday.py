@@ -33,8 +33,8 @@ def lock(home: Home) -> Iterator[None]:
         yield
 
 
-def files(home: Home) -> dict[str, Path]:
-    return {path.stem: path for path in home.intraday.glob("*.parquet") if path.name != STUB}
+def files(home: Home) -> list[Path]:
+    return [path for path in home.intraday.glob("*.parquet") if path.name != STUB]
 
 
 def all_lines(home: Home) -> str:
@@ -48,10 +48,16 @@ def write(db: Database, query: str, path: Path) -> None:
     disk.move(draft, path)
 
 
+def last_pruned(home: Home) -> int | None:
+    """None if the stub is missing or damaged."""
+    with connect() as db, suppress(duckdb.Error):
+        return int(db.value(f"select row_no from {read_parquet(home.intraday / STUB)}"))
+    return None
+
+
 def write_stub(home: Home, project: Project, pruned: int = 0) -> None:
+    pruned = max(pruned, last_pruned(home) or 0)
     with connect() as db:
-        with suppress(duckdb.Error):  # It is missing or damaged.
-            pruned = max(pruned, db.value(f"select row_no from {read_parquet(home.intraday / STUB)}"))
         columns = project.table_of("SALES").select_list([])
         write(db, f"{NO_FILE}, {pruned}::bigint as row_no, {columns}", home.intraday / STUB)
 
@@ -88,7 +94,7 @@ def view(home: Home, project: Project) -> tuple[str, str]:
 
 def view_is_current(db: Database, home: Home, project: Project) -> bool:
     mark = db.value("select comment from duckdb_views where view_name = 'intraday_lines'")
-    return mark == view(home, project)[1] and (home.intraday / STUB).exists()
+    return mark == view(home, project)[1] and last_pruned(home) is not None
 
 
 def create_view(db: Database, home: Home, project: Project) -> None:
