@@ -23,8 +23,8 @@ def sha256(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def write(folder: Path) -> None:
-    files = [path for path in sorted(folder.iterdir()) if path.is_file() and path.name != NAME]
+def write(folder: Path, pattern: str = "*") -> None:
+    files = [path for path in sorted(folder.glob(pattern)) if path.is_file() and path.name != NAME]
     disk.write_json(folder / NAME, {path.name: of(path) for path in files})
 
 

@@ -49,7 +49,7 @@ class Dbt:
             if checksums.damaged(self.home.dbt_target):
                 disk.remove(self.home.dbt_target)
             MANIFESTS[key] = self._invoke(["parse"], None, []).result
-            checksums.write(self.home.dbt_target)
+            checksums.write(self.home.dbt_target, "partial_parse.*")  # dbt reads nothing else back.
         return MANIFESTS[key]
 
     @cached_property
