@@ -30,7 +30,7 @@ test-trino: .venv/dev-extra
 
 test-trino-all: .venv/dev-extra
 	tests/install-tools trino
-	$(BIN)/pytest -q -m '' $(SERVICES)/test_trino.py
+	$(BIN)/pytest -q -m '' $(SERVICES)/test_trino.py $(SERVICES)/test_trino_migration.py
 
 test-slow: .venv/test-extra
 	$(PYTEST) -m slow

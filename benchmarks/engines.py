@@ -15,17 +15,10 @@ sys.path.insert(0, str(ROOT / "tests" / "python"))
 from servers import scans, trino_cluster
 
 NIGHTS = ("The first night", "The second", "The third")
-TABLES = {
-    "dw": (
-        "w_rtl_inv_it_lc_dy_f",
-        "w_rtl_inv_it_lc_g",
-        "w_rtl_inv_it_lc_wk_a",
-        "w_rtl_sls_trx_it_lc_dy_f",
-        "w_rtl_sls_it_lc_wk_a",
-        "w_rtl_sls_sc_lc_dy_a",
-    ),
-    "rdx": ("w_pds_inv_it_lc_wk_a",),
-}
+TABLES = (
+    *("inventory_open", "inventory_closed", "inventory_week_end_run"),
+    *("w_rtl_sls_trx_it_lc_dy_f", "w_rtl_sls_it_lc_wk_a", "w_rtl_sls_sc_lc_dy_a"),
+)
 
 
 @click.command()
@@ -43,9 +36,9 @@ def main(seed: int) -> None:
             db = trino.dbapi.connect(
                 "127.0.0.1", int(variables["DAYCLOSE_TRINO_PORT"]), user="bench", catalog="lake"
             ).cursor()
-            for schema, table in ((schema, table) for schema, tables in TABLES.items() for table in tables):
+            for table in TABLES:
                 [(rows, size)] = db.execute(f"""select sum(record_count), sum(file_size_in_bytes)
-                    from work_{schema}."{table}$files" where content = 0""").fetchall()
+                    from work_dw."{table}$files" where content = 0""").fetchall()
                 merges = db.execute(f"""select query_id from system.runtime.queries where source like 'dbt%'
                     and regexp_like(query, 'merge into \\S*"{table}"') order by created desc limit 1""").fetchall()
                 read = "".join(

@@ -1,4 +1,4 @@
-{# each('a.# = b.#', ['x', 'y'], ' and ') gives `a.x = b.x and a.y = b.y`. #}
+{# For lists that a declaration can extend: each('a.# = b.#', ['x', 'y'], ' and ') gives `a.x = b.x and a.y = b.y`. #}
 {% macro each(template, columns, separator=', ') -%}
     {% for column in columns %}{{ template.replace('#', column) }}{{ separator if not loop.last }}{% endfor %}
 {%- endmacro %}
@@ -7,7 +7,7 @@
 {% macro declared(subject) %}
     {% set found = {
         'interface': subject | upper, 'types': {}, 'columns': [], 'key': [], 'required': [], 'codes': {}, 'levels': [],
-        'attributes': [], 'local_measures': [], 'quantities': [], 'amounts': [], 'measures': [], 'has_intraday': subject == 'sales',
+        'attributes': [], 'local_measures': [], 'quantities': [], 'amounts': [], 'measures': [],
     } %}
     {% if not execute %}{{ return(found) }}{% endif %}
     {% set known = command_cache() %}
@@ -53,7 +53,15 @@
     {%- endfor %}
 {%- endmacro %}
 
-{# A stored fact with every column that is declared today, as it will be once tonight's write has added them. #}
+{# A select list in which a column that the table lacks is null. #}
+{% macro columns_or_null(relation, columns, types) -%}
+    {%- set present = column_types('select * from ' ~ relation) if execute and relation else [] -%}
+    {%- for name in columns -%}
+        {{ name if name in present else 'cast(null as ' ~ (types or {}).get(name, 'varchar') ~ ') as ' ~ name }}{{ ', ' if not loop.last }}
+    {%- endfor -%}
+{%- endmacro %}
+
+{# A stored table with every column that is declared today, as it will be once tonight's write has added them. #}
 {% macro widened(subject, fact) -%}
     {%- set file = declared(subject) -%}
     {%- set present = column_types('select * from ' ~ fact) if execute else [] -%}

@@ -6,7 +6,7 @@
         ~ ' where holds_until is not null and batch_id = ' ~ batch.batch_id ~ ' group by 1'
     ) %}
         {% do spans.update({subject: {
-            'first_dt': "date '" ~ first ~ "'", 'last_dt': "date '" ~ last ~ "'", 'reach_today': last >= batch.business_dt,
+            'first_dt': "date '" ~ first ~ "'", 'last_dt': "date '" ~ last ~ "'",
         }}) %}
     {% endfor %}
     {{ return(spans) }}
@@ -24,7 +24,8 @@
 
 {# The ranges that overlap the snapshots, or could join up with them. #}
 {% macro touches_backfill_span() -%}
-    to_dt >= {{ backfill_span().first_dt }} - interval '1' day and from_dt <= {{ backfill_span().last_dt }} + interval '1' day
+    {%- set span = backfill_span() -%}
+    {{ 'to_dt >= ' ~ span.first_dt ~ " - interval '1' day and from_dt <= " ~ span.last_dt ~ " + interval '1' day" if span else 'false' }}
 {%- endmacro %}
 
 {% macro history_days(subject) -%}

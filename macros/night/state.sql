@@ -15,11 +15,15 @@
     {% if 'tonight' in known %}{{ return(known.tonight) }}{% endif %}
 
     {% set batch = run_query(
-        'select *, min(hash_check) over () = max(hash_check) over () as hashes_agree,'
+        'select *, (select version from ' ~ ops('format') ~ ') as format_version,'
+        ~ ' min(hash_check) over () = max(hash_check) over () as hashes_agree,'
         ~ ' lag(project) over (order by batch_id) as previous_project from ' ~ ops('batches') ~ ' order by batch_id desc limit 1'
     ).rows | first %}
     {% if not batch %}
         {{ exceptions.raise_compiler_error('No night is staged. Run `dayclose load PACKAGE` first.') }}
+    {% endif %}
+    {% if batch.format_version != var('format_version') %}
+        {{ exceptions.raise_compiler_error('The warehouse has another format than this project. Run `dayclose load` on the night, which migrates an older one.') }}
     {% endif %}
     {% set day, one_day = batch.business_dt, modules.datetime.timedelta(days=1) %}
     {% set night = {
@@ -91,10 +95,19 @@
     {{ return(tonight().files.get(subject | upper, {}).get('mode')) }}
 {% endmacro %}
 
-{# A table as earlier batches left it, or none before its first build. A ref() here would make a cycle. #}
-{% macro stored(name, schema='dw') %}
-    {# A unit test cannot give these tables as inputs, so it gives them as queries in its tonight(). #}
-    {% if 'stored' in tonight() %}{{ return(tonight().stored.get(name)) }}{% endif %}
+{#
+    A table as earlier batches left it, or none before its first build. It is for where a ref() would make a cycle.
+    stored('dw', 'w_product_d') is a source that models/staging/stored.yml declares, so the lineage shows it.
+    stored('my_fact') is a table of dw that is not declared.
+#}
+{% macro stored(schema, name=none) %}
+    {% if not execute and name %}{% do source(schema, name) %}{% endif %}
+    {# A unit test gives these tables as queries in its tonight(), so that it runs before they exist. #}
+    {% if 'stored' in tonight() %}{{ return(tonight().stored.get(name or schema)) }}{% endif %}
+    {{ return(existing(schema, name) if name else existing('dw', schema)) }}
+{% endmacro %}
+
+{% macro existing(schema, name) %}
     {{ return(adapter.get_relation(target.database, generate_schema_name(schema), name) if execute else none) }}
 {% endmacro %}
 
@@ -105,8 +118,7 @@
     {% if config.get('full_refresh') == false %}{{ return(false) }}{% endif %}
     {% set night = tonight() %}
     {% set held = night.ledger.get(this.identifier) %}
-    {% set is_overtaken = backfill_span().reach_today and not config.get('meta', {}).get('restates') %}
-    {% set is_due = held != night.previous_batch_id or this.identifier in night.rebuilds or is_overtaken %}
+    {% set is_due = held != night.previous_batch_id or this.identifier in night.rebuilds %}
     {{ return(should_full_refresh() or (is_due and held != night.batch_id)) }}
 {% endmacro %}
 
@@ -142,5 +154,5 @@
 
 {# Whether tonight is in the same week as the batch before. Only for nodes that run after validation. #}
 {% macro is_same_week() %}
-    {{ return(run_query('select 1 from ' ~ stored('w_rtl_curr_mcal_g') ~ ' where wk_end_dt = previous_wk_end_dt') | length > 0) }}
+    {{ return(run_query('select 1 from ' ~ existing('dw', 'w_rtl_curr_mcal_g') ~ ' where wk_end_dt = previous_wk_end_dt') | length > 0) }}
 {% endmacro %}

@@ -1,6 +1,6 @@
 {# The last batch whose changes an export has sent, from c_source_cdc. Zero asks for a full run. #}
 {% macro exported_up_to(name) %}
-    {% set tracking = stored('c_source_cdc', 'ops') %}
+    {% set tracking = stored('ops', 'c_source_cdc') %}
     {% if not tracking or tonight().full_exports or name in tonight().skipped_before %}{{ return(0) }}{% endif %}
     {% set known = command_cache() %}
     {% if 'exported' not in known %}
@@ -12,6 +12,21 @@
         {% do known.setdefault('exported', marks) %}
     {% endif %}
     {{ return(known.exported.get(name, 0)) }}
+{% endmacro %}
+
+{% macro has_run_tonight(export) %}
+    {% set relation = existing('rdx', export.alias) if export.alias in tonight().ledger and export.alias not in tonight().skipped %}
+    {% if relation and export.config.incremental_strategy == 'view' and 'run_id' not in column_types('select * from ' ~ relation) %}
+        {% do refuse_export(export) %}
+    {% endif %}
+    {{ return(true if relation else false) }}
+{% endmacro %}
+
+{% macro refuse_export(export) %}
+    {{ exceptions.raise_compiler_error(
+        export.name ~ " is in models/exports, but would have no runs. Take its materialization and strategy out of its config, "
+        ~ "or give it schema='dw' if it is only a step."
+    ) }}
 {% endmacro %}
 
 {# The item, location and week of each total to send again: those that changed, and all of a member that came back. #}
@@ -56,23 +71,23 @@
 {%- endmacro %}
 
 {# The first day for which a file had a value in this column, or null. #}
-{% macro first_sent(subject, column) -%}
+{% macro first_sent(interfaces, column) -%}
     (
         select min(coalesce(history.day_dt, batches.business_dt))
         from {{ source('ops', 'files') }} as files
         inner join {{ source('ops', 'batches') }} as batches on files.batch_id = batches.batch_id
         left join {{ source('ops', 'history_days') }} as history on files.batch_id = history.batch_id and files.interface = history.interface
-        where files.interface in ('{{ subject | upper }}'{{ ", 'INTRADAY'" if subject == 'sales' }})
+        where files.interface in ('{{ interfaces | join("', '") }}')
             and strpos(',' || files.filled_columns || ',', ',{{ column }},') > 0
     )
 {%- endmacro %}
 
 {# Kept are the latest full run, the latest week end's, and the incremental runs of the last `export_nights`. #}
 {% macro expire_runs(relation) %}
-    {% set night, status = tonight(), stored('rap_intf_run_status', 'rdx') %}
+    {% set night, status = tonight(), existing('rdx', 'rap_intf_run_status') %}
     {% set incremental = config.get('meta', {}).get('incremental') and exported_up_to(relation.identifier) %}
-    {% set runs = 'from ' ~ status ~ " where intf_name = '" ~ relation.identifier | upper ~ "'" %}
-    {% set is_week_end = 'in (select wk_end_dt from ' ~ stored('w_mcal_day_d') ~ ')' %}
+    {% set runs = 'from ' ~ status ~ " where intf_name = '" ~ config.get('meta', {}).get('runs_of', relation.identifier) | upper ~ "'" %}
+    {% set is_week_end = 'in (select wk_end_dt from ' ~ existing('dw', 'w_mcal_day_d') ~ ')' %}
     {% set kept %}
         select coalesce(max(run_id), 0) {{ runs }} and business_dt {{ is_week_end }} and {{ night.date }} not {{ is_week_end }}
         {% if incremental %}
@@ -84,32 +99,3 @@
     {% endset %}
     delete from {{ relation }} where run_id <> {{ night.batch_id }} and run_id not in ({{ adapter.dispatch('run_ids')(kept) }})
 {% endmacro %}
-
-{# Within a week, a full run is made by renumbering the last one and applying tonight's changes to it. #}
-{% macro carries_over() %}
-    {% if not execute or rebuilding() or not config.get('meta', {}).get('carries_over') %}{{ return(false) }}{% endif %}
-    {% set night = tonight() %}
-    {% if night.full_exports or backfill_span().reach_today or night.ledger.get(this.identifier) != night.previous_batch_id %}{{ return(false) }}{% endif %}
-    {{ return(adapter.dispatch('can_renumber')() and is_same_week()) }}
-{% endmacro %}
-
-{% macro positions_to_export(positions) -%}
-    {%- set batch_id = tonight().batch_id -%}
-    {%- set flagged = ' where flag_batch_id = ' ~ batch_id ~ ')' -%}
-    {%- set item_flagged = 'prod_wid in (select row_wid from ' ~ ref('w_product_d') ~ flagged -%}
-    {%- set location_flagged = 'org_wid in (select row_wid from ' ~ ref('w_int_org_d') ~ flagged -%}
-    (
-        {% if carries_over() %}
-            {% for sign in (-1, 1) %}
-                select *, {{ sign }} as sign from {{ positions }} where batch_id = {{ batch_id }}
-                union all
-                select *, {{ sign }} from {{ positions }} where batch_id < {{ batch_id }} and {{ item_flagged }}
-                union all
-                select *, {{ sign }} from {{ positions }} where batch_id < {{ batch_id }} and {{ location_flagged }} and not {{ item_flagged }}
-                {{ 'union all' if not loop.last }}
-            {% endfor %}
-        {% else %}
-            select *, 1 as sign from {{ positions }}
-        {% endif %}
-    )
-{%- endmacro %}

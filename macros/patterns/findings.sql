@@ -3,8 +3,8 @@
 {% macro conflicting_rows(subject, rows) %}
     {% set key = declared(subject).key %}
     select 'conflicting_rows' as rule_id, '{{ subject | upper }}' as interface, {{ described(key) }} as example
-    from (select distinct {{ each('#', declared(subject).columns) }} from {{ rows }}) as different
-    group by {{ each('#', key) }}
+    from (select distinct {{ declared(subject).columns | join(', ') }} from {{ rows }}) as different
+    group by {{ key | join(', ') }}
     having count(*) > 1
 {% endmacro %}
 
@@ -96,11 +96,11 @@
         {# Of two rows for one pair, screening has set at least one aside. #}
         select 'conflicting_rows', {{ name }}, {{ described(key) }}
         from (
-            select distinct {{ each('coalesce(#, 0) as #', file.local_measures) }}, {{ each('#', ['item', 'org_num', 'day_dt', 'doc_curr_code'] + file.attributes) }}
+            select distinct {{ each('coalesce(#, 0) as #', file.local_measures) }}, {{ (['item', 'org_num', 'day_dt', 'doc_curr_code'] + file.attributes) | join(', ') }}
             from {{ staged }} as staged
             where exists (select 1 from {{ screened }} as screened where {{ each('screened.# = staged.#', key, ' and ') }})
         ) as different
-        group by {{ each('#', key) }}
+        group by {{ key | join(', ') }}
         having count(*) > 1
     {% endif %}
 {% endmacro %}

@@ -1,4 +1,4 @@
-{# Items and locations are both members of a tree. These macros serve either, from the `levels` of its source. #}
+{# The rules that items and locations share. The steps are in models/si/product and models/si/organization. #}
 
 {% macro level_columns(subject, roles=('id', 'local_id', 'desc')) %}
     {% set columns = [] %}
@@ -9,144 +9,77 @@
 {% endmacro %}
 
 {# What is overwritten on all versions of a member. #}
-{% macro member_attributes(subject) %}
+{% macro member_attributes(subject, but=[]) %}
     {% set file = declared(subject) %}
-    {{ return(file.columns | reject('in', file.key + level_columns(subject) + ['delete_flg']) | list) }}
+    {{ return(file.columns | reject('in', file.key + level_columns(subject) + ['delete_flg'] + but) | list) }}
 {% endmacro %}
 
-{# The rows with a `<level>_node` id for each level. A blank level is an Unassigned node under its parent. #}
-{% macro with_holes_filled(subject, rows) -%}
-    {%- set built = namespace(sql=rows) -%}
-    {%- for level in declared(subject).levels | reverse -%}
-        {%- set parent = loop.previtem -%}
-        {%- set built.sql -%}
-            (select *, coalesce(
-                {{ level.id }},
-                {% if not parent %}
-                    'Unassigned'
-                {% else %}
-                    {% if level.local_id %}{{ parent.name }}_node || '~' || {{ level.local_id }},{% endif %}
-                    case
-                        when coalesce({{ parent.id }}, {{ parent.local_id or 'null' }}) is null then {{ parent.name }}_node
-                        else 'Unassigned ({{ parent.name }} ' || {{ parent.name }}_node || ')'
-                    end
-                {% endif %}
-            ) as {{ level.name }}_node from {{ built.sql }} as level_{{ loop.index }})
-        {%- endset -%}
-    {%- endfor -%}
-    {{ built.sql }}
+{# The id of the node for a blank level. Blank levels in a row share the id of the highest. #}
+{% macro unassigned_under(parent_level, parent_as_sent) -%}
+    case when {{ parent_as_sent }} is null then {{ parent_level }}_node else 'Unassigned ({{ parent_level }} ' || {{ parent_level }}_node || ')' end
 {%- endmacro %}
 
-{# The members of the CSV file, or of the DAT file that comes already split. #}
-{% macro split_members(subject, csv, dat) %}
-    {% set file = declared(subject) %}
-    {% set columns = each('#', file.key + member_attributes(subject)) %}
-    {% set parent = file.levels | first | default({}) %}
-    select distinct {{ columns }}, {{ parent.name }}_node as parent_id, delete_flg
-    from {{ with_holes_filled(subject, csv) }} as csv_rows
-    union all
-    {% set in_dat = column_types('select * from ' ~ dat) if is_staged(dat) else [] %}
-    select distinct
-        {% for name in file.key + member_attributes(subject) %}{{ name if name in in_dat else 'null' }}, {% endfor %}
-        coalesce({{ parent.id }}, 'Unassigned'), delete_flg
-    from {{ dat }}
+{% macro node_name(description, id_as_sent) -%}
+    coalesce({{ description }}, case when {{ id_as_sent }} is null then 'Unassigned' end)
+{%- endmacro %}
+
+{# These columns of a dimension's current versions, as earlier batches left them. #}
+{% macro current_versions(subject, dimension, columns) %}
+    {% set types = dict(declared(subject).types or {}, flag_batch_id='integer') %}
+    select {{ columns_or_null(dimension, columns, types) }}
+    {{ 'from ' ~ dimension ~ " where current_flg = 'Y' and row_wid <> -1" if dimension else 'where false' }}
 {% endmacro %}
 
-{# One row per node and parent. A node that has two rows has two parents, which validation refuses. #}
-{% macro split_nodes(subject, csv, dat) %}
-    with paths as (
-        select distinct {{ each('#', level_columns(subject)) }} from {{ csv }} where delete_flg = 'N'
-    ),
+{#
+    A member's value from `sent`, else from `previous`. A row that deletes a known member says nothing else about it,
+    and a file of changes says nothing about the columns that it lacks.
+#}
+{% macro latest_value(subject, column, file_columns=none) -%}
+    {%- set file = declared(subject) -%}
+    {%- set is_left_out = file_mode(subject) == 'DELTA'
+        and not (file_columns or [column]) | select('in', tonight().files[file.interface].columns) | list -%}
+    case
+        when previous.{{ file.key | first }} is not null{{ " and coalesce(sent.delete_flg, 'Y') = 'Y'" if not is_left_out }}
+        then previous.{{ column }} else sent.{{ column }}
+    end
+{%- endmacro %}
 
-    filled as (
-        select * from {{ with_holes_filled(subject, 'paths') }} as csv_rows
-    ),
+{#
+    Whether tonight's file deletes what it lacks. An unreadable row is no deletion: it spares the member with its
+    `key`, and everything if its key is unreadable too or none is given.
+#}
+{% macro is_deleted_if_missing(subject, key=none) -%}
+    {%- set unread = source('loader', 'malformed') ~ " where interface = '" ~ subject | upper ~ "'" -%}
+    {%- if file_mode(subject) != 'FULL' -%}
+        false
+    {%- elif key -%}
+        (exists (select 1 from sent as any_row) and previous.{{ key }} not in (select {{ key }} from {{ unread }}))
+    {%- else -%}
+        (exists (select 1 from sent as any_row) and not exists (select 1 from {{ unread }}))
+    {%- endif -%}
+{%- endmacro %}
 
-    nodes as (
-        {% for level in declared(subject).levels %}
-            select
-                '{{ level.name | upper }}' as level_name,
-                {{ level.name }}_node as node_id,
-                {{ 'null' if loop.last else loop.nextitem.name ~ '_node' }} as parent_id,
-                {{ level.local_id or 'null' }} as local_id,
-                coalesce({{ level.desc }}, case when coalesce({{ level.id }}, {{ level.local_id or 'null' }}) is null then 'Unassigned' end) as node_desc
-            from filled
-            union all
-        {% endfor %}
-        select level_name, node_id, case when level_name <> 'COMPANY' then coalesce(parent_id, 'Unassigned') end, local_id, node_desc
-        from {{ dat }}
-    )
-
-    select
-        level_name, node_id, parent_id, min(local_id) as local_id, min(node_desc) as node_desc,
-        count(distinct node_desc) as name_count
-    from nodes
-    group by level_name, node_id, parent_id
+{# A snapshot that holds the batch already reads nothing, as the staged files may be gone. `column` is one that it lacks. #}
+{% macro snapshot_input(relation, column) %}
+    {% if execute and tonight().ledger.get(this.identifier) == tonight().batch_id %}
+        select *, node_id as {{ column }} from {{ this }} where false
+    {% else %}
+        select * from {{ relation }} where {{ not sampling() }}
+    {% endif %}
 {% endmacro %}
 
-{# Every node ever seen, under its latest parent, with the ids of its ancestors. #}
-{% macro known_nodes(subject, sent, before) %}
-    {% set malformed = source('loader', 'malformed') %}
-    {% set file = declared(subject) %}
-    with candidates as (
-        {% if before and file_mode(subject) == 'DELTA' %}
-            {# A file of changes may name a node without its description, which then stays as it was. #}
-            select
-                1 as preference, new.level_name, new.node_id, new.parent_id, coalesce(new.local_id, old.local_id) as local_id,
-                coalesce(new.node_desc, old.node_desc) as node_desc, 'N' as delete_flg
-            from {{ sent }} as new
-            left join {{ before }} as old on new.level_name = old.level_name and new.node_id = old.node_id and old.current_flg = 'Y'
-        {% else %}
-            select 1 as preference, level_name, node_id, parent_id, local_id, node_desc, 'N' as delete_flg from {{ sent }}
-        {% endif %}
-        {% if before %}
-            union all
-            select
-                2, level_name, node_id, parent_id, local_id, node_desc,
-                {% if file_mode(subject) == 'FULL' %}
-                    case
-                        when not exists (select 1 from {{ sent }}) then delete_flg
-                        when exists (select 1 from {{ malformed }} where interface = '{{ file.interface }}') then delete_flg
-                        else 'Y'
-                    end
-                {% else %}
-                    delete_flg
-                {% endif %}
-            from {{ before }}
-            where current_flg = 'Y' and row_wid <> -1
-        {% endif %}
-        {# The Unassigned branch, for placeholders and for members that come with no parent. #}
-        {% for level in file.levels %}
-            union all
-            select 3, '{{ level.name | upper }}', 'Unassigned', {{ 'null' if loop.last else "'Unassigned'" }}, null, 'Unassigned', 'N'
+{# The ids that the operator admits, and under the `placeholders` setting every id that a fact names. #}
+{% macro placeholders(key) %}
+    {% set rejects = stored('ops', 'rejects') %}
+    select member as {{ key }}, currency from {{ source('loader', 'placeholders') }} where key_column = '{{ key }}'
+    {% if tonight().placeholders %}
+        {% for subject in received(subjects(['transactions', 'positions'])) %}
+            {% set file = declared(subject) %}
+            union select {{ key }}, null from {{ file.table }}
+            {% if key == 'org_num' and file.other_location %}union select {{ file.other_location }}, null from {{ file.table }}{% endif %}
         {% endfor %}
-    ),
-
-    ranked as (
-        select *, row_number() over (partition by level_name, node_id order by preference, parent_id) as choice
-        from candidates
-    )
-
-    {% for level in file.levels | reverse %}
-        , {{ level.name }}_nodes as (
-            select
-                node.level_name, node.node_id, node.parent_id, node.local_id, node.node_desc, node.delete_flg
-                {% for other in file.levels %}
-                    {% if other.name == level.name %}
-                        , node.node_id as {{ other.id }}
-                    {% elif loop.index0 < file.levels.index(level) %}
-                        , cast(null as varchar) as {{ other.id }}
-                    {% else %}
-                        , parent.{{ other.id }}
-                    {% endif %}
-                {% endfor %}
-            from ranked as node
-            {% if not loop.first %}
-                inner join {{ loop.previtem.name }}_nodes as parent on node.parent_id = parent.node_id
-            {% endif %}
-            where node.choice = 1 and node.level_name = '{{ level.name | upper }}'
-        )
-    {% endfor %}
-
-    {{ each('select * from #_nodes', file.levels | map(attribute='name') | list, ' union all ') }}
+        {% for column in [key] + ['other_org_num'] * (key == 'org_num') if rejects %}
+            union select {{ column }}, null from {{ rejects }} where state = 'held' and {{ column }} is not null
+        {% endfor %}
+    {% endif %}
 {% endmacro %}

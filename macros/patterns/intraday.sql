@@ -3,7 +3,7 @@
 {%- endmacro %}
 
 {% macro same_transaction(one, other) -%}
-    {{ each(one ~ '.# = ' ~ other ~ '.#', ['sls_trx_id', 'org_num', 'day_dt'], ' and ') }}
+    {{ one }}.sls_trx_id = {{ other }}.sls_trx_id and {{ one }}.org_num = {{ other }}.org_num and {{ one }}.day_dt = {{ other }}.day_dt
 {%- endmacro %}
 
 {# The transactions that stand on the days of `rows`, loaded or held: from intraday files (`flag` Y) or SALES files (N). #}

@@ -1,228 +1,119 @@
-{# The exceptions among positions: tonight's rows that do not load, and the fate of each row that was waiting. #}
-{% macro screen_positions(subject, staged, fact) %}
-    {% if backfill_span() %}{{ return(screen_snapshots(subject, staged)) }}{% endif %}
-    {% set file, night = declared(subject), tonight() %}
-    {% set pair = each('#', file.key) %}
-    {% set columns = ['reject_id', 'business_dt', 'row_id', 'file_name', 'row_no'] + file.columns %}
+{# The rules for positions: stock, prices and costs. models/si/inventory and models/facts/inventory show them in use. #}
 
-    with waiting as (
-        select * from {{ waiting_rows(subject, staged) }} as waiting
-    ),
+{# What tells one position from another, and what it holds. #}
+{% macro position_key(subject) %}{{ return(['prod_wid', 'org_wid'] + declared(subject).key[2:]) }}{% endmacro %}
 
-    {# Most item/location pairs have one row, dated tonight. Only the others need ranking. #}
-    unusual as (
-        select {{ pair }} from {{ staged }} group by {{ pair }} having count(*) > 1
-        union
-        select {{ pair }} from {{ with_hold_reason(subject, staged, night.date) }} as arrivals
-        where hold_reason is not null or day_dt <> {{ night.date }}
-        union
-        select {{ pair }} from waiting
-    ),
-
-    candidates as (
-        select arrivals.*
-        from {{ as_arrivals(staged) }} as arrivals
-        inner join unusual on {{ each('arrivals.# = unusual.#', file.key, ' and ') }}
-        union all
-        select * from waiting
-    ),
-
-    {# The latest date that earlier nights, or tonight's FULL file, have given for each pair. #}
-    latest as (
-        select {{ pair }}, max(sent_dt) as sent_dt
-        from (
-            select {{ pair }}, day_dt as sent_dt from candidates where false
-            {% if fact %}
-                union all
-                select {{ each('unusual.#', file.key) }}, ranges.sent_dt
-                from unusual
-                inner join {{ stored('w_product_d') }} as items on unusual.item = items.item
-                inner join {{ stored('w_int_org_d') }} as locations on unusual.org_num = locations.org_num
-                inner join {{ fact }} as ranges
-                    on items.row_wid = ranges.prod_wid and locations.row_wid = ranges.org_wid
-                    {% for name in file.key[2:] %}and unusual.{{ name }} = ranges.{{ name }} {% endfor %}
-                where ranges.to_dt = {{ end_of_time() }}
-            {% endif %}
-            {% if file_mode(subject) == 'FULL' %}
-                union all
-                select {{ each('waiting.#', file.key) }}, named.day_dt
-                from waiting
-                inner join {{ named_locations(staged) }} as named on waiting.org_num = named.org_num
-            {% endif %}
-        ) as dates
-        group by {{ pair }}
-    ),
-
-    judged as (
-        select
-            candidates.*,
-            candidates.day_dt < latest.sent_dt or row_number() over (
-                partition by {{ each('candidates.#', file.key) }}
-                order by candidates.day_dt desc, candidates.business_dt desc, candidates.row_id
-            ) > 1 as is_superseded
-        from {{ with_hold_reason(subject, 'candidates', night.date) }} as candidates
-        left join latest on {{ each('candidates.# = latest.#', file.key, ' and ') }}
-    )
-
-    select
-        {{ each('#', columns) }},
-        case when is_superseded then 'superseded' else {{ state_for('hold_reason') }} end as state,
-        case when is_superseded then 'newer_position' else hold_reason end as reason
-    from judged
-    where is_superseded or hold_reason is not null or reject_id is not null
+{% macro position_labels(subject) %}
+    {{ return(declared(subject).attributes | reject('in', declared(subject).key) | list + ['doc_curr_code']) }}
 {% endmacro %}
 
-{% macro named_locations(staged) -%}
-    (select org_num, max(day_dt) as day_dt from {{ staged }} group by org_num)
-{%- endmacro %}
-
-{# The ranges that tonight closes (FACTCLOSE) and opens (FACTOPEN). A closed range replaces its open self. #}
-{% macro open_and_close(subject, staged, screened) %}
-    {% set file, night = declared(subject), tonight() %}
-    {% set key = ['prod_wid', 'org_wid'] + file.key[2:] %}
-    {% set labels = file.attributes | reject('in', key) | list + ['doc_curr_code'] %}
-    {% set values = labels + file.local_measures + file.amounts %}
-    {% set calendar = ref('known_days') %}
-    {% if backfill_span() %}{{ return(snapshot_ranges(subject, staged, screened, key, values, calendar)) }}{% endif %}
-    {% set stored_fact = this if rebuilding() else widened(subject, this) %}
-    {% set carried = carried_positions(subject, staged, stored_fact, key, labels) %}
-
-    with sent as (
-        select {{ each('#', key + values) }}, day_dt as sent_dt
-        from {{ keyed_and_valued(subject, accepted(subject, staged, screened), night.date) }} as valued
-    )
-
-    {% if rebuilding() %}
-        select *, {{ night.date }} as from_dt, {{ end_of_time() }} as to_dt from sent
-    {% else %}
-        , {{ carried }},
-
-        incoming as (
-            select * from sent
-            union all
-            select * from carried
-            where not exists (select 1 from sent where {{ each('sent.# = carried.#', key, ' and ') }})
-        ),
-
-        {# A position that is sent again unchanged keeps its range, so that full snapshots do not swell the table. #}
-        compared as (
-            select
-                new.*,
-                {{ each('old.# as old_#', values + ['sent_dt', 'from_dt']) }},
-                ({{ each('(new.# is not distinct from old.#)', values, ' and ') }}) as is_same
-            from incoming as new
-            left join {{ open_ranges(stored_fact) }} as old on {{ each('new.# = old.#', key, ' and ') }}
-        )
-
-        select {{ each('#', key + values) }}, sent_dt, from_dt, {{ night.yesterday }} as to_dt
-        from reclassified
-        union all
-        select {{ each('#', key) }}, {{ each('old_#', values) }}, old_sent_dt, old_from_dt, {{ night.yesterday }}
-        from compared
-        where not is_same and old_from_dt < {{ night.date }}
-        union all
-        select {{ each('#', key + values) }}, sent_dt, case when is_same then old_from_dt else {{ night.date }} end, {{ end_of_time() }}
-        from compared
-        where not is_same or sent_dt <> old_sent_dt
-    {% endif %}
+{% macro position_values(subject) %}
+    {{ return(position_labels(subject) + declared(subject).local_measures + declared(subject).amounts) }}
 {% endmacro %}
 
-{% macro open_ranges(fact) -%}
-    (select * from {{ fact }} as ranges where to_dt = {{ end_of_time() }})
-{%- endmacro %}
-
-{# CTEs for the positions that change without being sent: by a reclassification, a new rate, or a FULL file. #}
-{% macro carried_positions(subject, staged, stored_fact, key, labels) %}
-    {% set file, night, full = declared(subject), tonight(), file_mode(subject) == 'FULL' %}
-    {% set items, locations, malformed = ref('w_product_d'), ref('w_int_org_d'), source('loader', 'malformed') %}
-    {% set ended = " where current_flg = 'N' and to_batch_id >= " ~ night.previous_batch_id %}
-    {% set item_moved = 'prod_wid in (select row_wid from ' ~ items ~ ended ~ ')' %}
-    {% set location_moved = 'org_wid in (select row_wid from ' ~ locations ~ ended ~ ')' %}
-
-    reclassified as (
-        select * from {{ open_ranges(stored_fact) }} as ranges where {{ item_moved }}
-        union all
-        select * from {{ open_ranges(stored_fact) }} as ranges where {{ location_moved }} and not {{ item_moved }}
-    ),
-
-    touched as (
-        select * from reclassified
-        union all
-        select * from {{ open_ranges(stored_fact) }} as ranges
-        where not {{ item_moved }} and not {{ location_moved }}
-        {% if not full %}
-            and doc_curr_code in (
-                select from_curcy_cd from {{ ref('w_exch_rate_g') }}
-                where batch_id = {{ night.batch_id }} or start_dt between {{ night.first_new_date }} and {{ night.date }}
-            )
-        {% endif %}
-    ),
-
-    placed as (
-        select
-            touched.*,
-            item_now.row_wid as new_prod_wid,
-            location_now.row_wid as new_org_wid,
-            {% if full %}
-                {# A row that was sent but could not be read, or is held, is no fall to zero. #}
-                case when named.day_dt >= touched.sent_dt
-                    and not exists (
-                        select 1 from {{ malformed }} as unread
-                        where unread.interface = '{{ file.interface }}'
-                            and coalesce(unread.item, item_now.item) = item_now.item
-                            and coalesce(unread.org_num, location_now.org_num) = location_now.org_num
-                    )
-                    and not exists (
-                        select 1 from {{ staged }} as staged
-                        where staged.item = item_now.item and staged.org_num = location_now.org_num
-                        {% for name in key[2:] %}and staged.{{ name }} = touched.{{ name }} {% endfor %}
-                    )
-                    then named.day_dt
-                end
-            {% else %}
-                cast(null as date)
-            {% endif %} as emptied_dt
-        from touched
-        inner join {{ items }} as item_then on touched.prod_wid = item_then.row_wid
-        inner join {{ items }} as item_now on item_then.scd1_wid = item_now.scd1_wid and item_now.current_flg = 'Y'
-        inner join {{ locations }} as location_then on touched.org_wid = location_then.row_wid
-        inner join {{ locations }} as location_now on location_then.scd1_wid = location_now.scd1_wid and location_now.current_flg = 'Y'
-        {% if full %}left join {{ named_locations(staged) }} as named on location_now.org_num = named.org_num{% endif %}
-    ),
-
-    carried as (
-        select
-            new_prod_wid as prod_wid,
-            new_org_wid as org_wid,
-            {{ each('placed.#', key[2:] + labels) }},
-            {{ each('case when emptied_dt is null then # else 0 end as #', file.local_measures) }},
-            {# With no rate in force tonight, a position keeps the value that its last rate gave it. #}
-            {% for name in file.amounts %}
-                case when emptied_dt is not null then 0 when rates.rate is null then {{ name }} else {{ converted(name ~ '_lcl') }} end as {{ name }},
-            {% endfor %}
-            coalesce(emptied_dt, sent_dt) as sent_dt
-        from placed
-        left join {{ ref('daily_rates') }} as rates on placed.doc_curr_code = rates.currency and rates.day_dt = {{ night.date }}
-    )
-{% endmacro %}
-
-{# Tonight's change in a position fact: the ranges that it closed (sign -1) and those that it opened (sign 1). #}
-{% macro closed_and_opened(fact) -%}
-    {%- set night = tonight() -%}
-    (
-        select *, -1 as sign from {{ tonights(fact) }} as ranges where to_dt = {{ night.yesterday }}
-        union all
-        select *, 1 as sign from {{ tonights(fact) }} as ranges where from_dt = {{ night.date }}
-    )
-{%- endmacro %}
-
-{# What a table of today's positions has yet to take in: tonight's change, or every open range if it is being rebuilt. #}
-{% macro unapplied_positions(fact) -%}
-    {%- if rebuilding() -%}
-        (select *, 1 as sign from {{ open_ranges(fact) }} as ranges)
-    {%- elif backfill_span() -%}
-        (select *, 1 as sign from {{ fact }} where false)
+{# A table of ranges with the columns that are declared today. It has no rows before its first build. #}
+{% macro stored_ranges(subject, ranges) -%}
+    {%- set file, columns = declared(subject), position_key(subject) + position_values(subject) -%}
+    {%- if ranges -%}
+        (select {{ columns | join(', ') }}, sent_dt, from_dt, to_dt from {{ widened(subject, ranges) }} as ranges)
     {%- else -%}
-        {{ closed_and_opened(fact) }}
+        (
+            select
+                {% for name in columns + ['sent_dt', 'from_dt', 'to_dt'] -%}
+                    cast(null as {{ file.types.get(name) or ('integer' if name.endswith('_wid') else 'date' if name.endswith('_dt') else 'decimal(18, 4)') }})
+                    as {{ name }}{{ ', ' if not loop.last }}
+                {%- endfor %}
+            where false
+        )
     {%- endif -%}
+{%- endmacro %}
+
+{# Most item/location pairs have one row, dated tonight. Only the others need ranking. #}
+{% macro unusual_pairs(subject, staged, waiting) %}
+    {% set pair, today = declared(subject).key | join(', '), tonight().date %}
+    select {{ pair }} from {{ staged }} group by {{ pair }} having count(*) > 1
+    union
+    select {{ pair }} from {{ with_hold_reason(subject, staged, today) }} as arrivals where hold_reason is not null or day_dt <> {{ today }}
+    union
+    select {{ pair }} from {{ waiting }}
+{% endmacro %}
+
+{# For each of `pairs`, the latest date that earlier nights have given. Tonight's FULL file speaks for the waiting ones too. #}
+{% macro latest_sent_dates(subject, pairs, waiting, staged, open_ranges) %}
+    {% set key, items, locations = declared(subject).key, stored('dw', 'w_product_d'), stored('dw', 'w_int_org_d') %}
+    select {{ key | join(', ') }}, max(sent_dt) as sent_dt
+    from (
+        select {{ each('waiting.#', key) }}, named.day_dt as sent_dt
+        from {{ waiting }} as waiting
+        inner join {{ full_file_locations(subject, staged) }} as named on waiting.org_num = named.org_num
+        {% if open_ranges %}
+            union all
+            select {{ each('pairs.#', key) }}, ranges.sent_dt
+            from {{ pairs }} as pairs
+            inner join {{ items }} as items on pairs.item = items.item
+            inner join {{ locations }} as locations on pairs.org_num = locations.org_num
+            inner join {{ open_ranges }} as ranges
+                on items.row_wid = ranges.prod_wid and locations.row_wid = ranges.org_wid
+                {% for name in key[2:] %}and pairs.{{ name }} = ranges.{{ name }} {% endfor %}
+        {% endif %}
+    ) as dates
+    group by {{ key | join(', ') }}
+{% endmacro %}
+
+{# Of a pair's rows only the latest loads, and only if nothing later has come before. #}
+{% macro is_superseded(subject, row, latest_sent_dt) -%}
+    ({{ row }}.day_dt < {{ latest_sent_dt }} or row_number() over (
+        partition by {{ each(row ~ '.#', declared(subject).key) }}
+        order by {{ row }}.day_dt desc, {{ row }}.business_dt desc, {{ row }}.row_id
+    ) > 1)
+{%- endmacro %}
+
+{# The locations for which tonight's file is the whole truth, with its date. None unless its mode is FULL. #}
+{% macro full_file_locations(subject, staged) -%}
+    (select org_num, max(day_dt) as day_dt from {{ staged }} where {{ file_mode(subject) == 'FULL' }} group by org_num)
+{%- endmacro %}
+
+{# Whether a FULL file leaves this pair out. A row that was sent but could not be read, or is held, is not left out. #}
+{% macro is_left_out(subject, staged, ranges, item, org_num) -%}
+    {%- set malformed = source('loader', 'malformed') -%}
+    {%- if file_mode(subject) == 'FULL' -%}
+        not exists (
+            select 1 from {{ malformed }} as unread
+            where unread.interface = '{{ declared(subject).interface }}'
+                and coalesce(unread.item, {{ item }}) = {{ item }} and coalesce(unread.org_num, {{ org_num }}) = {{ org_num }}
+        )
+        and not exists (
+            select 1 from {{ staged }} as staged
+            where staged.item = {{ item }} and staged.org_num = {{ org_num }}
+            {% for name in declared(subject).key[2:] %}and staged.{{ name }} = {{ ranges }}.{{ name }} {% endfor %}
+        )
+    {%- else -%}
+        false
+    {%- endif -%}
+{%- endmacro %}
+
+{# The keys of the versions that a reclassification has just ended. #}
+{% macro ended_versions(dimension) -%}
+    (select row_wid from {{ dimension }} where current_flg = 'N' and to_batch_id >= {{ tonight().previous_batch_id }})
+{%- endmacro %}
+
+{# The currencies with a rate that came, or began, since the last batch. #}
+{% macro currencies_with_a_new_rate(rates) -%}
+    (
+        select from_curcy_cd from {{ rates }}
+        where batch_id = {{ tonight().batch_id }} or start_dt between {{ tonight().first_new_date }} and {{ tonight().date }}
+    )
+{%- endmacro %}
+
+{# A carried position's measures at tonight's `rates`. With no rate in force, it keeps the value that its last one gave it. #}
+{% macro revalued_measures(subject, is_zero) -%}
+    {{ each('case when ' ~ is_zero ~ ' then 0 else # end as #', declared(subject).local_measures) }}
+    {%- for name in declared(subject).amounts -%}
+        , case when {{ is_zero }} then 0 when rates.rate is null then {{ name }} else {{ converted(name ~ '_lcl') }} end as {{ name }}
+    {%- endfor %}
+{%- endmacro %}
+
+{# A position that is sent again unchanged keeps its range, so that full files do not swell the history. #}
+{% macro is_same_position(subject, one, other) -%}
+    ({{ each('(' ~ one ~ '.# is not distinct from ' ~ other ~ '.#)', position_values(subject), ' and ') }})
 {%- endmacro %}

@@ -58,7 +58,7 @@
 #}
 {% macro resends(subject, rows, standing, locations, checked='true') %}
     {% set file, columns = declared(subject), line_columns(subject) %}
-    {% set line, extra = each('#', columns), ['row_id', 'sender', 'copies', 'is_intraday'] %}
+    {% set line, extra = columns | join(', '), ['row_id', 'sender', 'copies', 'is_intraday'] %}
     with both_sides as (
         select row_id, sender, 0 as copies, is_intraday, {{ line }} from {{ rows }} as new
         union all
@@ -81,7 +81,7 @@
     {# A SALES file says more than a till did of the same line, so there only the item, units and amounts must agree. #}
     compared as (
         select
-            {{ each('#', extra) }}, follows_intraday
+            {{ extra | join(', ') }}, follows_intraday
             {% for name in columns %}
                 , {{ name if name in file.required + ['item', 'org_num', 'day_dt', 'ret_qty', 'ret_amt_lcl'] else 'case when not follows_intraday then ' ~ name ~ ' end' }} as {{ name }}
             {% endfor %}
@@ -106,9 +106,9 @@
 {% endmacro %}
 
 {# The resends among tonight's rows. Reading one narrow column first spares most nights from comparing the wide ones. #}
-{% macro resent_rows(subject, staged, fact) %}
+{% macro resent_rows(subject, staged, fact, totals) %}
     {% set file, night, mode = declared(subject), tonight(), file_mode(subject) %}
-    {% set locations, rejects = stored('w_int_org_d'), stored('rejects', 'ops') %}
+    {% set items, locations, rejects = stored('dw', 'w_product_d'), stored('dw', 'w_int_org_d'), stored('ops', 'rejects') %}
     {# The files of one history may overlap, so each is a sender. The loader gives each file 2^40 row ids. #}
     {% set sender = 'row_id - row_id % 1099511627776' if night.is_history else 'case when ' ~ is_intraday() ~ ' then 1 else 0 end' %}
     with sent as (
@@ -116,7 +116,7 @@
     ),
 
     late as (
-        select day_dt, document_hash from sent where {{ may_be_known(subject) if fact else 'false' }}
+        select day_dt, document_hash from sent where {{ may_be_known(totals) if fact else 'false' }}
     ),
 
     suspect_hashes as (
@@ -151,7 +151,7 @@
                     {{ 'and document_hash in (select document_hash from suspect_hashes)' if night.hashes_agree }}
                 )
             {% endset %}
-            select * from {{ standing_rows(subject, loaded, stored('w_product_d'), locations, rejects) }} as standing
+            select * from {{ standing_rows(subject, loaded, items, locations, rejects) }} as standing
         {% else %}
             select *, 0 as copies from suspects where false
         {% endif %}
@@ -163,8 +163,7 @@
 {% endmacro %}
 
 {# Whether earlier batches can have loaded anything for a row's day. #}
-{% macro may_be_known(subject) -%}
-    {%- set totals = stored(subject ~ '_totals', 'ops') -%}
+{% macro may_be_known(totals) -%}
     day_dt <= {{ tonight().previous_date }}
     {%- if tonight().is_history and totals and tonight().ledger.get(totals.identifier) == tonight().previous_batch_id %}
         and day_dt in (select day_dt from {{ totals }})
@@ -177,8 +176,8 @@
 
 {# For each location and day that a REPLACE file names: how many rows stand, and how many of them the file takes back. #}
 {% macro taken_back(subject) %}
-    {% set file, locations = declared(subject), stored('w_int_org_d') %}
-    {% set line, amount = each('#', line_columns(subject)), file.amounts[0] ~ '_lcl' if file.amounts else file.quantities[0] %}
+    {% set file, locations = declared(subject), stored('dw', 'w_int_org_d') %}
+    {% set line, amount = line_columns(subject) | join(', '), file.amounts[0] ~ '_lcl' if file.amounts else file.quantities[0] %}
     {% set loaded = '(select * from ' ~ widened(subject, stored(fact_of(subject))) ~ ' as fact where day_dt in (select day_dt from sent))' %}
     with sent as (
         select * from ({{ stage_fact(subject, file.table) }}) as sent
@@ -186,7 +185,7 @@
 
     both_sides as (
         select {{ line }}, copies, 0 as sent_copies
-        from {{ standing_rows(subject, loaded, stored('w_product_d'), locations, stored('rejects', 'ops')) }} as old
+        from {{ standing_rows(subject, loaded, stored('dw', 'w_product_d'), locations, stored('ops', 'rejects')) }} as old
         where exists (select 1 from sent where sent.org_num = old.org_num and sent.day_dt = old.day_dt)
         union all
         select {{ line }}, 0, 1 from sent
@@ -202,11 +201,4 @@
     from lines
     group by org_num, day_dt
     having sum(taken) > 0
-{% endmacro %}
-
-{# The name of a subject's base fact, which is the table that appends what its screening lets through. #}
-{% macro fact_of(subject) %}
-    {% for node in graph.nodes.values() if node.config.incremental_strategy == 'append' and node.resource_type == 'model' %}
-        {% for id in node.depends_on.nodes if id.endswith('.' ~ subject ~ '_screened') %}{{ return(node.alias) }}{% endfor %}
-    {% endfor %}
 {% endmacro %}

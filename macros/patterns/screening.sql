@@ -1,19 +1,20 @@
 {# What transactions and positions share on their way in. Screening works on codes, before validation. #}
 
-{# A fact file as its staging table: an empty measure is zero. #}
+{# A fact file as its staging table. #}
 {% macro stage_fact(subject, staged) %}
-    {% set file = declared(subject) %}
-    select
-        row_id, file_name, row_no
-        {% for name in file.columns %}
-            , {{ 'coalesce(' ~ name ~ ', 0) as ' if name in file.local_measures }}{{ name }}
-        {% endfor %}
+    select row_id, file_name, row_no, {{ file_columns(subject) }}
     from {{ staged }}
 {% endmacro %}
 
+{# The columns that are declared, with zero for an empty measure. #}
+{% macro file_columns(subject) -%}
+    {%- set file = declared(subject) -%}
+    {% for name in file.columns %}{{ 'coalesce(' ~ name ~ ', 0) as ' if name in file.local_measures }}{{ name }}{{ ', ' if not loop.last }}{% endfor %}
+{%- endmacro %}
+
 {# Rows that earlier nights set aside, typed again, in the shape of tonight's. #}
 {% macro earlier_rejects(subject, staged, condition) -%}
-    {%- set file, rejects = declared(subject), stored('rejects', 'ops') -%}
+    {%- set file, rejects = declared(subject), stored('ops', 'rejects') -%}
     (
         {% if rejects %}
             select
@@ -87,7 +88,7 @@
 
 {# What loads tonight: the staged rows that screening passed over, and the held rows that it let go. #}
 {% macro accepted(subject, staged, screened) -%}
-    {%- set columns = each('#', declared(subject).columns + ['file_name']) -%}
+    {%- set columns = (declared(subject).columns + ['file_name']) | join(', ') -%}
     (
         select {{ columns }} from {{ staged }} as staged
         where not exists (select 1 from {{ screened }} as screened where screened.row_id = staged.row_id)
@@ -106,7 +107,7 @@
             {% if file.other_location %}other.row_wid as {{ other_location_key(subject) }},{% endif %}
             fact.day_dt,
             {% for name in file.attributes + file.local_measures + other_columns %}fact.{{ name }}, {% endfor %}
-            {% for name in file.amounts %}{{ converted('fact.' ~ name ~ '_lcl') }} as {{ name }}, {% endfor %}
+            {{ converted_amounts(subject, 'fact') }}{{ ',' if file.amounts }}
             case when fact.doc_curr_code is null then 'Y' else 'N' end as default_curr_flg,
             rates.currency as doc_curr_code
         from {{ rows }} as fact
@@ -128,6 +129,10 @@
 {# The cast rounds half away from zero. Wide decimals are slow, so they are kept for the rows that need them. #}
 {% macro converted(amount) -%}
     case when rates.is_primary or {{ amount }} = 0 then {{ amount }} else cast({{ amount }} * rates.rate as decimal(18, 4)) end
+{%- endmacro %}
+
+{% macro converted_amounts(subject, rows) -%}
+    {{ each(converted(rows ~ '.#_lcl') ~ ' as #', declared(subject).amounts) }}
 {%- endmacro %}
 
 {# Screened rows as ops.rejects keeps them. The first quantity and amount stand for the row in summaries. #}

@@ -5,10 +5,10 @@
 {% macro screen_snapshots(subject, staged) %}
     {% set file, days = declared(subject), history_days(subject) %}
     {% set key = file.key + ['day_dt'] %}
-    {% set columns = ['reject_id', 'business_dt', 'row_id', 'file_name', 'row_no'] + file.columns %}
+    {% set columns = 'reject_id, business_dt, row_id, file_name, row_no, ' ~ file.columns | join(', ') %}
 
     with repeated as (
-        select {{ each('#', key) }}, min(row_id) as first_row_id from {{ staged }} group by {{ each('#', key) }} having count(*) > 1
+        select {{ key | join(', ') }}, min(row_id) as first_row_id from {{ staged }} group by {{ key | join(', ') }} having count(*) > 1
     ),
 
     waiting as (
@@ -19,7 +19,7 @@
     )
 
     select
-        {{ each('arrivals.#', columns) }},
+        reject_id, business_dt, row_id, file_name, row_no, {{ each('arrivals.#', file.columns) }},
         case when arrivals.row_id > repeated.first_row_id then 'superseded' when days.holds_until = {{ end_of_time() }} then {{ state_for('arrivals.hold_reason') }} else 'rejected' end as state,
         case when arrivals.row_id > repeated.first_row_id then 'newer_position' else arrivals.hold_reason end as reason
     from {{ with_hold_reason(subject, as_arrivals(staged), 'candidate.day_dt') }} as arrivals
@@ -28,89 +28,71 @@
     where arrivals.hold_reason is not null or arrivals.row_id > repeated.first_row_id
     union all
     select
-        {{ each('#', columns) }},
+        {{ columns }},
         case when is_overtaken then 'superseded' when hold_reason = 'malformed' then 'rejected' else 'held' end,
         case when is_overtaken then 'newer_position' else hold_reason end
     from waiting
     union all
-    select {{ each('#', columns) }}, 'superseded', 'replaced'
+    select {{ columns }}, 'superseded', 'replaced'
     from {{ earlier_rejects(subject, staged, "state = 'rejected' and day_dt in (select day_dt from " ~ days ~ ' as days)') }} as resent
 {% endmacro %}
 
-{# The ranges that the snapshots make, with what is left of the stored ones that they touch. Equal neighbours join. #}
-{% macro snapshot_ranges(subject, staged, screened, key, values, calendar) %}
-    {% set position = each('#', key + values) %}
-
-    with sent_days as (
-        select day_dt, holds_until from {{ history_days(subject) }} as days
-    ),
-
-    {# A position keeps its last rate. #}
-    carried_rates as (
-        select rates.currency, days.day_dt, rates.rate, rates.is_primary
-        from (
-            select *, lead(day_dt, 1, {{ end_of_time() }}) over (partition by currency order by day_dt) as next_dt from {{ ref('daily_rates') }}
-        ) as rates
-        inner join {{ calendar }} as days on days.day_dt >= rates.day_dt and days.day_dt < rates.next_dt
-    ),
-
-    {# As on a night, a reclassification or a new rate closes a range and opens another. #}
-    cuts as (
-        select day_dt from sent_days
+{# For each snapshot's day, the spans for which it holds. As on a night, a reclassification or a new rate starts another. #}
+{% macro snapshot_spans(subject) %}
+    {% set sent_days = history_days(subject) %}
+    select
+        sent_days.day_dt,
+        cuts.day_dt as from_dt,
+        coalesce(
+            cast(lead(cuts.day_dt) over (partition by sent_days.day_dt order by cuts.day_dt) - interval '1' day as date),
+            sent_days.holds_until
+        ) as to_dt
+    from {{ sent_days }} as sent_days
+    inner join (
+        select day_dt from {{ sent_days }} as sent_days
         union
         select effective_from_dt from {{ ref('w_product_d') }}
         union
         select effective_from_dt from {{ ref('w_int_org_d') }}
         union
         select start_dt from {{ ref('w_exch_rate_g') }} where start_dt <= {{ tonight().date }}
-    ),
-
-    spans as (
-        select
-            sent_days.day_dt,
-            cuts.day_dt as from_dt,
-            coalesce(
-                cast(lead(cuts.day_dt) over (partition by sent_days.day_dt order by cuts.day_dt) - interval '1' day as date),
-                sent_days.holds_until
-            ) as to_dt
-        from sent_days
-        inner join cuts on cuts.day_dt between sent_days.day_dt and sent_days.holds_until
-    ),
-
-    spread as (
-        select sent.*, spans.from_dt, spans.to_dt
-        from {{ accepted(subject, staged, screened) }} as sent
-        inner join spans on sent.day_dt = spans.day_dt
-    ),
-
-    untouched_days as (
-        select cast(holds_until + interval '1' day as date) as first_dt,
-            coalesce(cast(lead(day_dt) over (order by day_dt) - interval '1' day as date), {{ end_of_time() }}) as last_dt
-        from (select * from sent_days union all select {{ start_of_time() }}, {{ start_of_time() }}) as bounds
-    ),
-
-    pieces as (
-        select {{ position }}, day_dt as sent_dt, from_dt, to_dt
-        from {{ keyed_and_valued(subject, 'spread', 'fact.from_dt', ['from_dt', 'to_dt'], 'carried_rates') }} as valued
-        {% if not rebuilding() %}
-            union all
-            select {{ position }}, least(sent_dt, last_dt), greatest(from_dt, first_dt), least(to_dt, last_dt)
-            from {{ widened(subject, this) }} as stored_ranges
-            inner join untouched_days on from_dt <= last_dt and to_dt >= first_dt and first_dt <= last_dt
-            where {{ touches_backfill_span() }}
-        {% endif %}
-    ),
-
-    {# Gaps and islands: `run` is the same for equal pieces that follow each other with no gap. #}
-    runs as (
-        select
-            *,
-            date_diff('day', {{ start_of_time() }}, to_dt)
-            - sum(date_diff('day', from_dt, to_dt) + 1) over (partition by {{ position }} order by from_dt rows unbounded preceding) as run
-        from pieces
-    )
-
-    select {{ position }}, max(sent_dt) as sent_dt, min(from_dt) as from_dt, max(to_dt) as to_dt
-    from runs
-    group by {{ position }}, run
+    ) as cuts on cuts.day_dt between sent_days.day_dt and sent_days.holds_until
 {% endmacro %}
+
+{# The rates for positions, which keep their last one on a day that has none. #}
+{% macro carried_rates(daily_rates, days) %}
+    select rates.currency, days.day_dt, rates.rate, rates.is_primary
+    from (
+        select *, lead(day_dt, 1, {{ end_of_time() }}) over (partition by currency order by day_dt) as next_dt from {{ daily_rates }}
+    ) as rates
+    inner join {{ days }} as days on days.day_dt >= rates.day_dt and days.day_dt < rates.next_dt
+{% endmacro %}
+
+{# What is left of the stored ranges that the snapshots touch, on the days for which no snapshot holds. #}
+{% macro outside_the_snapshots(subject, stored_open, stored_closed) %}
+    select
+        {{ (position_key(subject) + position_values(subject)) | join(', ') }},
+        least(sent_dt, last_dt), greatest(from_dt, first_dt), least(to_dt, last_dt)
+    from (
+        select * from {{ stored_ranges(subject, stored_open) }} as ranges
+        union all
+        select * from {{ stored_ranges(subject, stored_closed) }} as ranges
+    ) as ranges
+    inner join (
+        select
+            cast(holds_until + interval '1' day as date) as first_dt,
+            coalesce(cast(lead(day_dt) over (order by day_dt) - interval '1' day as date), {{ end_of_time() }}) as last_dt
+        from (
+            select day_dt, holds_until from {{ history_days(subject) }} as days
+            union all
+            select {{ start_of_time() }}, {{ start_of_time() }}
+        ) as bounds
+    ) as gaps on from_dt <= last_dt and to_dt >= first_dt and first_dt <= last_dt
+    where {{ touches_backfill_span() }}
+{% endmacro %}
+
+{# Gaps and islands: a number that is the same for ranges of one `position` that follow each other with no gap. #}
+{% macro run_of_equal_ranges(position) -%}
+    date_diff('day', {{ start_of_time() }}, to_dt)
+    - sum(date_diff('day', from_dt, to_dt) + 1) over (partition by {{ position }} order by from_dt rows unbounded preceding)
+{%- endmacro %}

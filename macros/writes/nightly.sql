@@ -9,11 +9,16 @@
     {% set scratch = is_scratch() %}
     {% set fresh = not scratch and rebuilding() %}
 
-    {# Scratch tables are worked out again until they have passed validation. #}
-    {% set done = is_validated() and (
-        night.ledger.get(this.identifier) == night.batch_id or (this.identifier in night.ledger and nothing_is_staged())
-    ) %}
-    {% if sampling() or this.identifier in night.skipped or (done and not fresh and (scratch or strategy != 'view')) %}
+    {% if sampling() %}
+        {% do write_dry_run(sql) %}
+        {{ return({'relations': []}) }}
+    {% endif %}
+
+    {% set done = night.ledger.get(this.identifier) == night.batch_id or (this.identifier in night.ledger and nothing_is_staged()) %}
+    {# Plain dbt may come to these before the exports that they list. Then `dayclose publish` writes them. #}
+    {% set is_early = 'publish' in model.tags and not run_by_dayclose() and (missing_from_folder() or missing_inputs(model)) %}
+    {% if is_early or this.identifier in night.skipped or (done and not fresh and (scratch or strategy != 'view')) %}
+        {% if is_early and this.identifier not in night.ledger %}{% do write_empty(relation, sql) %}{% endif %}
         {% do store_raw_result('main', message='UNCHANGED', code='UNCHANGED', rows_affected=0) %}
         {{ return({'relations': []}) }}
     {% endif %}

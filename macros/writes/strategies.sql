@@ -4,11 +4,11 @@
     append       new rows only
     add          sums into the row with the same `unique_key`
     upsert       replaces the row with the same `unique_key`
-    open_close   rows with sign -1 leave by `unique_key`, rows with sign 1 enter
+    open_close   rows with sign -1 leave by `unique_key`, those with sign 1 enter, and those with sign 0 do both
     export       a new run; runs past their time leave
 
-    With `meta={'restates': column}`, earlier rows of the restated() periods give way to tonight's. Under
-    open_close that happens only for a history batch's snapshots.
+    With `meta={'restates': column}`, earlier rows of the restated() periods give way to tonight's.
+    With 'ranges' for the column, those are the date ranges that a history's snapshots touch.
 #}
 {% macro write_incremental(strategy, relation, sql, fresh) %}
     {% set batch_id = tonight().batch_id %}
@@ -21,11 +21,10 @@
 
     {% set types = column_types(sql) %}
     {% set is_signed = types.pop('sign', none) %}
-    {% set closed = '(select * from ' ~ model_rows ~ ' as model_rows where sign = -1)' %}
     {% set columns = types | list %}
     {% set stamp = 'run_id' if strategy == 'export' else 'batch_id' %}
     {% set stamped = 'select ' ~ batch_id ~ ' as ' ~ stamp ~ ', ' ~ each('"#"', columns) ~ ' from ' ~ model_rows ~ ' as model_rows' %}
-    {% set stamped = stamped ~ (' where sign = 1' if is_signed else '') %}
+    {% set stamped = stamped ~ (' where sign <> -1' if is_signed else '') %}
     {% if fresh %}{{ return([write_table(relation, stamped)]) }}{% endif %}
 
     {% set statements = add_new_columns(relation, types) %}
@@ -33,20 +32,12 @@
     {% if strategy == 'append' %}
         {% do statements.append(insert_into ~ stamped) %}
     {% elif strategy == 'export' %}
-        {% if carries_over() %}
-            {% do statements.append(renumber_run(relation, tonight().previous_batch_id, batch_id)) %}
-            {% do statements.append(delete_by_key(relation, closed, key, 'run_id = ' ~ batch_id)) %}
-        {% endif %}
         {% do statements.extend([expire_runs(relation), insert_into ~ stamped]) %}
     {% elif strategy == 'open_close' %}
-        {% do statements.extend([delete_by_key(relation, closed, key), insert_into ~ stamped]) %}
+        {% set leaving = '(select * from ' ~ model_rows ~ ' as model_rows where sign <> 1)' %}
+        {% do statements.extend([delete_by_key(relation, leaving, key), insert_into ~ stamped]) %}
     {% elif strategy == 'upsert' %}
-        {% do statements.append(insert_into ~ stamped) %}
-        {% set earlier = 'batch_id <> ' ~ batch_id %}
-        {% do statements.append(
-            'delete from ' ~ relation ~ ' where ' ~ earlier ~ ' and ' ~ touches_backfill_span() if backfill_span()
-            else delete_by_key(relation, tonights(relation), key, earlier)
-        ) %}
+        {% do statements.extend([insert_into ~ stamped, delete_by_key(relation, tonights(relation), key, 'batch_id <> ' ~ batch_id)]) %}
     {% elif strategy == 'add' %}
         {% do statements.extend(adapter.dispatch('add_by_key')(relation, stamped, key, columns | reject('in', key) | list)) %}
     {% else %}
@@ -54,15 +45,16 @@
     {% endif %}
 
     {% set period = config.get('meta', {}).get('restates') %}
-    {% if period and (strategy != 'open_close' or backfill_span()) %}
-        {% set clear = 'delete from ' ~ relation ~ ' where ' ~ restated(period) ~ ' and batch_id <> ' ~ batch_id %}
+    {% if period and (period != 'ranges' or backfill_span()) %}
+        {% set earlier = touches_backfill_span() if period == 'ranges' else restated(period) %}
+        {% set clear = 'delete from ' ~ relation ~ ' where ' ~ earlier ~ ' and batch_id <> ' ~ batch_id %}
         {# An appending model may read the rows that it replaces. #}
         {% do statements.insert(statements | length if strategy == 'append' else 0, clear) %}
     {% endif %}
     {{ return(statements) }}
 {% endmacro %}
 
-{% macro column_types(sql) %}{{ return(adapter.dispatch('column_types')(sql)) }}{% endmacro %}
+{% macro column_types(sql) %}{{ return(adapter.dispatch('column_types')(sql ~ '\n')) }}{% endmacro %}
 
 {# A column that is declared later reaches a table that already holds data. Its measures start at zero. #}
 {% macro add_new_columns(relation, types) %}
@@ -78,5 +70,5 @@
 {% endmacro %}
 
 {% macro delete_by_key(relation, rows, key, condition='true') -%}
-    {{ adapter.dispatch('delete_by_key')(relation, rows, key, ([condition] + (config.get('incremental_predicates') or [])) | join(' and ')) }}
+    {{ adapter.dispatch('delete_by_key')(relation, rows, key, condition) }}
 {%- endmacro %}

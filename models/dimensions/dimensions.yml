@@ -231,3 +231,9 @@ models:
       - {name: previous_wk_end_dt, description: Last day of the previous batch's week.}
       - {name: prime_currency_code, description: The primary currency.}
       - *batch_id
+
+  - name: product_versions
+    description: The versions of every item and node, with their keys and dates.
+
+  - name: organization_versions
+    description: The versions of every location and node, with their keys and dates.

@@ -2,10 +2,10 @@
 -- depends_on: {{ ref('w_rtl_curr_mcal_g') }}
 {{ config(incremental_strategy='upsert', unique_key=['from_curcy_cd', 'to_curcy_cd', 'start_dt']) }}
 
-select {{ each('#', declared('exch_rate').columns) }}
+select {{ declared('exch_rate').columns | join(', ') }}
 from {{ ref('w_exch_rate_gs') }}
 {% if not rebuilding() %}
     except
-    select {{ each('#', declared('exch_rate').columns) }}
+    select {{ declared('exch_rate').columns | join(', ') }}
     from {{ this }}
 {% endif %}

@@ -1,4 +1,4 @@
 -- One row per fiscal period.
 -- depends_on: {{ ref('w_rtl_curr_mcal_g') }}
-select {{ each('#', declared('calendar').columns) }}
+select {{ declared('calendar').columns | join(', ') }}
 from {{ ref('known_periods') }}

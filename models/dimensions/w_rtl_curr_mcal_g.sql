@@ -1,5 +1,5 @@
 -- The business date. It moves on only if tonight passes validation, and every other table waits for it.
-{{ config(pre_hook="{{ refuse_on_problems(ref('problems')) }}") }}
+{{ config(pre_hook="{{ refuse_on_problems() }}", meta={'runs_after': 'validation'}) }}
 
 select
     today.day_dt as business_dt,

@@ -11,7 +11,16 @@ models:
       - {name: row_count, description: Rows in the run.}
       - {name: load_type, description: full replaces what a consumer holds; incremental overwrites it by key.}
 
+  - name: rap_intf_cfg
+    description: "The exports, and whether their runs are full or incremental."
+    columns:
+      - {name: intf_name, description: "The export table's name, in capitals."}
+      - {name: load_type, description: full replaces what a consumer holds; incremental overwrites it by key.}
+      - {name: source_table, description: The table that the export comes from.}
+      - {name: description, description: "What it is, in words."}
+
   - name: w_pds_calendar_d
+    config: {meta: {source_table: w_mcal_day_d, title: The fiscal calendar by day}}
     description: >
       Every day of the calendar. A week is named by its last day; the other ids start with their year, to be unique.
     data_tests:
@@ -26,6 +35,7 @@ models:
       - {name: year, description: Fiscal year.}
 
   - name: w_pds_organization_d
+    config: {meta: {source_table: w_int_org_d, title: Active locations with their hierarchy}}
     description: "Every active location under today's hierarchy, with each attribute that is declared."
     data_tests:
       - one_row_per: {arguments: {key: [run_id, location]}}
@@ -50,6 +60,7 @@ models:
       - {name: close_dt, description: Day on which it closed.}
 
   - name: w_pds_product_d
+    config: {meta: {source_table: w_product_d, title: Active items with their hierarchy}}
     description: "Every active item under today's hierarchy, with each attribute that is declared."
     data_tests:
       - one_row_per: {arguments: {key: [run_id, item]}}
@@ -80,6 +91,7 @@ models:
       - {name: merchandise_flg, description: N for a fee or service.}
 
   - name: w_pds_invadj_it_lc_wk_a
+    config: {meta: {source_table: w_rtl_invadj_it_lc_wk_a, title: "Shrink and other adjustments by item, location and week"}}
     description: "Shrink and other adjustments, for each item, location and week that changed. Counts are left out."
     data_tests:
       - one_row_per: {arguments: {key: [run_id, item, location, eow_date]}}
@@ -105,6 +117,7 @@ models:
       - {name: non_shrink_retail, description: Other adjustments at retail.}
 
   - name: w_pds_attr_d
+    config: {meta: {source_table: w_rtl_attr_d, title: Attribute values}}
     description: "The values that each attribute can have, all of them."
     columns:
       - *run_id
@@ -114,12 +127,12 @@ models:
       - &attr_value_desc {name: attr_value_desc, description: Name of the value.}
 
   - name: w_pds_inv_it_lc_wk_a
+    config: {meta: {source_table: w_rtl_inv_it_lc_g, title: Today's stock by item and location}}
     description: >
-      All of today's positions for active members: on hand plus in transit. Within a week the last run carries over,
-      and only the positions that changed leave it (sign -1) and enter (sign 1).
+      All positions of active members, on hand plus in transit, in two runs: today's, and the latest week end's.
     data_tests:
       - one_row_per: {arguments: {key: [run_id, item, location]}}
-    columns:
+    columns: &stock_columns
       - *run_id
       - *item
       - *location
@@ -129,7 +142,16 @@ models:
       - {name: inventory_cost, description: The same at cost.}
       - {name: inventory_retail, description: The same at retail.}
 
+  - name: inventory_todays_run
+    description: "Today's run of the stock export: all positions of active members, on hand plus in transit."
+    columns: *stock_columns
+
+  - name: inventory_week_end_run
+    description: "The stock export's run of the latest week end, which is kept through the next week."
+    columns: *stock_columns
+
   - name: w_pds_mkdn_it_lc_wk_a
+    config: {meta: {source_table: w_rtl_mkdn_it_lc_wk_a, title: "Markdowns and markups by item, location and week"}}
     description: "Markdowns and markups by retail type, for each item, location and week that changed."
     data_tests:
       - one_row_per: {arguments: {key: [run_id, item, location, eow_date]}}
@@ -162,6 +184,7 @@ models:
       - {name: markup_clr_retail, description: Clearance markups at retail.}
 
   - name: w_pds_organization_tl_d
+    config: {meta: {source_table: w_int_org_d_tl, title: Location names by language}}
     description: Each active location's name in each language.
     columns:
       - *run_id
@@ -170,6 +193,7 @@ models:
       - *loc_name
 
   - name: w_pds_product_attr_d
+    config: {meta: {source_table: w_rtl_item_grp1_d, title: Attributes of active items}}
     description: The attributes of every active item.
     columns:
       - *run_id
@@ -180,6 +204,7 @@ models:
       - *attr_value_desc
 
   - name: w_pds_product_tl_d
+    config: {meta: {source_table: w_product_d_tl, title: Item names by language}}
     description: Each active item's name in each language.
     columns:
       - *run_id
@@ -188,6 +213,7 @@ models:
       - *item_desc
 
   - name: w_pds_promotion_d
+    config: {meta: {source_table: w_rtl_promo_d, title: Promotions}}
     description: "Promotions, all of them."
     columns:
       - *run_id
@@ -197,6 +223,7 @@ models:
       - {name: end_dt, description: Last day.}
 
   - name: w_pds_invrc_it_lc_wk_a
+    config: {meta: {source_table: w_rtl_invrc_it_lc_wk_a, title: "Receipts by item, location and week"}}
     description: "Receipts from orders, allocations and transfers, for each item, location and week that changed."
     data_tests:
       - one_row_per: {arguments: {key: [run_id, item, location, eow_date]}}
@@ -225,6 +252,7 @@ models:
       - {name: receipts_tsf_retail, description: Receipts from transfers at retail.}
 
   - name: w_pds_invrtv_it_lc_wk_a
+    config: {meta: {source_table: w_rtl_invrtv_it_lc_wk_a, title: "Returns to vendors by item, location and week"}}
     description: "Returns to vendors, for each item, location and week that changed."
     data_tests:
       - one_row_per: {arguments: {key: [run_id, item, location, eow_date]}}
@@ -247,6 +275,7 @@ models:
       - {name: rtv_retail, description: Returns to vendors at retail.}
 
   - name: w_pds_sls_it_lc_wk_a
+    config: {meta: {source_table: w_rtl_sls_it_lc_wk_a, title: "Sales and returns by item, location and week"}}
     description: >
       The whole totals of each item, location and week that changed. Cost is unknown in weeks before profit was
       sent.
@@ -287,6 +316,7 @@ models:
       - {name: sls_disc_amt, description: "Discount given on the sales, in the primary currency."}
 
   - name: w_pds_supplier_d
+    config: {meta: {source_table: w_supplier_d, title: Suppliers}}
     description: "Suppliers, all of them."
     columns:
       - *run_id
@@ -294,6 +324,7 @@ models:
       - {name: supplier_desc, description: Name of the supplier.}
 
   - name: w_pds_invtsf_it_lc_wk_a
+    config: {meta: {source_table: w_rtl_invtsf_it_lc_wk_a, title: "Transfers in and out by item, location and week"}}
     description: "Transfers in and out, for each item, location and week that changed."
     data_tests:
       - one_row_per: {arguments: {key: [run_id, item, location, eow_date]}}

@@ -13,6 +13,6 @@ select
     org_hier13_desc as chain_name,
     org_top_num as company,
     org_top_desc as company_name,
-    {{ each('#', member_attributes('organization') | reject('in', ['org_desc', 'org_type_code']) | list) }}
+    {{ member_attributes('organization') | reject('in', ['org_desc', 'org_type_code']) | join(', ') }}
 from {{ ref('w_int_org_d') }}
 where current_flg = 'Y' and delete_flg = 'N' and row_wid <> -1

@@ -14,6 +14,6 @@ select
     lvl8_prodcat_desc as division_name,
     top_prodcat_id as company,
     top_prodcat_desc as company_name,
-    {{ each('#', member_attributes('product') | reject('eq', 'item_desc') | list) }}
+    {{ member_attributes('product') | reject('eq', 'item_desc') | join(', ') }}
 from {{ ref('w_product_d') }}
 where current_flg = 'Y' and delete_flg = 'N' and row_wid <> -1

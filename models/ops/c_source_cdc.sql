@@ -1,4 +1,6 @@
 -- Change tracking: the batches whose changes each export's latest run holds. Its next run starts after them.
+{{ config(tags=['publish']) }}
+
 with runs as (
     select
         *,

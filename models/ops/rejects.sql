@@ -1,13 +1,10 @@
--- One row for each record that was ever set aside, in its latest state.
+-- One row for each record that was ever set aside, in its latest state. It reads each fact's `_screened` model.
 -- depends_on: {{ ref('w_rtl_curr_mcal_g') }}
 {{ config(incremental_strategy='upsert', unique_key='reject_id') }}
 
-{% set unchanging = ['interface', 'detail', 'file', 'row_no', 'line', 'business_dt', 'item', 'org_num', 'day_dt'] %}
-{% set unchanging = unchanging + ['other_org_num', 'quantity', 'amount', 'currency', 'record'] %}
-
 with screened as (
-    {% for subject in received(var('facts')) %}
-        {{ as_rejects(subject, ref(subject ~ '_screened')) }}
+    {% for subject, relation in screened_facts().items() %}
+        {{ as_rejects(subject, relation) }}
         union all
     {% endfor %}
     select
@@ -82,7 +79,20 @@ select
     state,
     reason,
     case when state = 'superseded' then business_dt end as resolved_dt,
-    {{ each('#', unchanging) }}
+    interface,
+    detail,
+    file,
+    row_no,
+    line,
+    business_dt,
+    item,
+    org_num,
+    day_dt,
+    other_org_num,
+    quantity,
+    amount,
+    currency,
+    record
 from arrivals
 {% if not rebuilding() %}
     union all
@@ -91,7 +101,20 @@ from arrivals
         changes.state,
         coalesce(changes.reason, earlier.reason) as reason,
         case when changes.state <> 'held' then {{ tonight().date }} end as resolved_dt,
-        {{ each('earlier.#', unchanging) }}
+        earlier.interface,
+        earlier.detail,
+        earlier.file,
+        earlier.row_no,
+        earlier.line,
+        earlier.business_dt,
+        earlier.item,
+        earlier.org_num,
+        earlier.day_dt,
+        earlier.other_org_num,
+        earlier.quantity,
+        earlier.amount,
+        earlier.currency,
+        earlier.record
     from {{ this }} as earlier
     inner join changes on earlier.reject_id = changes.reject_id
     -- In a replay, a decision can meet a row that has loaded by then.

@@ -24,7 +24,12 @@ select
     trading.dept,
     trading.dept_name,
     count(distinct trading.location) as store_count,
-    {{ each('sum(#) as #, sum(ly_#) as ly_#', ['net_units', 'net_sales', 'margin']) }},
+    sum(net_units) as net_units,
+    sum(ly_net_units) as ly_net_units,
+    sum(net_sales) as net_sales,
+    sum(ly_net_sales) as ly_net_sales,
+    sum(margin) as margin,
+    sum(ly_margin) as ly_margin,
     cast(sum(trading.net_sales) as double) / nullif(sum(trading.ly_net_sales), 0) - 1 as growth
 from {{ ref('daily_trading') }} as trading
 inner join stores on trading.location = stores.org_num

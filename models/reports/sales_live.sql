@@ -10,7 +10,7 @@ with arrived as (
         line_hash as row_id,
         0 as sender,
         true as is_intraday,
-        {{ each('#', line_columns('sales')) }}
+        {{ line_columns('sales') | join(', ') }}
     from {{ source('ops', 'intraday_lines') }}
     where not is_resend
 ),
@@ -30,7 +30,7 @@ standing as (
 
 suspects as (
     select
-        * exclude ({{ each('#', file.local_measures) }}),
+        * exclude ({{ file.local_measures | join(', ') }}),
         {{ each('coalesce(#, 0) as #', file.local_measures) }}
     from arrived
     where sls_trx_id in (select standing.sls_trx_id from standing)
@@ -41,7 +41,7 @@ resent as (
 ),
 
 unbooked as (
-    select {{ each('#', columns) }}
+    select {{ columns | join(', ') }}
     from arrived
     where
         row_id not in (select resent.row_id from resent)

@@ -104,3 +104,9 @@ models:
 
   - name: intraday_sales
     description: "The intraday lines that tonight books: those of transactions that no SALES file has brought."
+
+  - name: product_paths
+    description: Tonight's PRODUCT rows with a node at every level.
+
+  - name: organization_paths
+    description: Tonight's ORGANIZATION rows with a node at every level.

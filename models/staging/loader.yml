@@ -17,7 +17,7 @@ sources:
 
   - name: ops
     schema: "{{ 'work_' if target.type == 'trino' }}ops"
-    description: The warehouse's own records. The loader creates these tables.
+    description: The warehouse's own records. The loader creates those that no model writes.
     tables:
       - name: batches
         description: One row per batch. The newest is the one that dbt processes, and holds the business date.
@@ -33,3 +33,12 @@ sources:
         description: One row per intraday file and night that closed its lines up to that date.
       - name: intraday_lines
         description: A view of the intraday partition's lines that no night has closed.
+      # These are models, as they were before tonight. See stored.yml.
+      - name: rejects
+      - name: c_source_cdc
+      - name: sales_totals
+      - name: adjustment_totals
+      - name: markdown_totals
+      - name: receipt_totals
+      - name: rtv_totals
+      - name: transfer_totals

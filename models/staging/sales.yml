@@ -10,6 +10,7 @@ sources:
             dat: W_RTL_SLS_TRX_IT_LC_DY_FS
             kind: transactions
             document: sls_trx_id
+            has_intraday: true
             required: [sls_trx_id, item, org_num, day_dt, sls_qty, sls_amt_lcl]
             codes: {rtl_type_code: [R, P, C]}
         columns: &sales_columns

@@ -1,4 +1,4 @@
-# A fact of positions gives only the ranges that tonight writes: a stored one that is not expected stays as it is.
+# These models give only the ranges that tonight writes: a stored one that is not expected stays as it is.
 # Tonight is 6 March. Tables that a warehouse may lack, such as the fact before its first night, are given as SQL.
 anchors:
   - &tonight
@@ -13,14 +13,14 @@ anchors:
   - &declared
     interface: INVENTORY
     key: [item, org_num]
-    columns: [item, org_num, day_dt, amt_lcl, doc_curr_code]
-    attributes: []
+    columns: [item, org_num, day_dt, clearance_flg, amt_lcl, doc_curr_code]
+    types: {doc_curr_code: varchar, clearance_flg: varchar}
+    attributes: [clearance_flg]
     local_measures: [amt_lcl]
     amounts: [amt]
   - &macros
     tonight: *tonight
     declared: *declared
-    rebuilding: false
     column_types: [supplier_num, amt_lcl, amt]
   - &current {effective_from_dt: 1900-01-01, effective_to_dt: 2100-01-01, current_flg: "Y", to_batch_id: 2147483647}
   - &ended {<<: *current, effective_to_dt: 2024-03-05, current_flg: "N", to_batch_id: 2}
@@ -46,7 +46,6 @@ anchors:
     rows:
       - {currency: USD, day_dt: 2024-03-06, rate: 1, is_primary: true}
       - {currency: CAD, day_dt: 2024-03-06, rate: 0.75, is_primary: false}
-  - &no_days {input: ref('known_days'), rows: []}
   - &no_new_rates {input: ref('w_exch_rate_g'), rows: []}
   - &nothing_malformed {input: "source('loader', 'malformed')", rows: []}
   - &nothing_screened
@@ -54,33 +53,35 @@ anchors:
     format: sql
     rows: |
       select 0 as row_id, '' as state, '' as file_name, '' as item, '' as org_num, '' as supplier_num,
-        date '2024-03-06' as day_dt, 0 as amt_lcl, '' as doc_curr_code
+        date '2024-03-06' as day_dt, 0 as amt_lcl, '' as doc_curr_code, '' as clearance_flg
       limit 0
   - &nothing_sent {<<: *nothing_screened, input: ref('w_rtl_inv_it_lc_dy_fs')}
 
 unit_tests:
   - name: a_new_position_closes_the_range_and_opens_another_and_an_unchanged_one_keeps_it
-    model: w_rtl_inv_it_lc_dy_f
-    overrides: {macros: *macros}
+    model: inventory_changes
+    overrides:
+      macros:
+        <<: *macros
+        tonight:
+          <<: *tonight
+          stored:
+            inventory_open: |
+              (select *, 10 as org_wid, 8 as amt_lcl, 8 as amt, 'USD' as doc_curr_code,
+                date '2024-03-01' as sent_dt, date '2024-03-01' as from_dt, date '2100-01-01' as to_dt
+              from (values (1), (2), (3)) as fact (prod_wid))
     given:
       - *items
       - *locations
       - *rates
-      - *no_days
       - *no_new_rates
       - *nothing_malformed
       - *nothing_screened
-      - input: this
-        format: sql
-        rows: |
-          select *, 10 as org_wid, 8 as amt_lcl, 8 as amt, 'USD' as doc_curr_code,
-            date '2024-03-01' as sent_dt, date '2024-03-01' as from_dt, date '2100-01-01' as to_dt
-          from (values (1), (2), (3)) as fact (prod_wid)
       # Rye is not sent, and carries forward. The Canadian store is new, and a day late.
       - input: ref('w_rtl_inv_it_lc_dy_fs')
         format: sql
         rows: |
-          select *, 0 as row_id, '' as file_name, cast(null as varchar) as doc_curr_code
+          select *, 0 as row_id, '' as file_name, null as clearance_flg, cast(null as varchar) as doc_curr_code
           from (values
             ('tea', 'us', date '2024-03-06', 6),
             ('jam', 'us', date '2024-03-06', 8),
@@ -88,34 +89,36 @@ unit_tests:
           ) as sent (item, org_num, day_dt, amt_lcl)
     expect:
       rows:
-        - {prod_wid: 1, org_wid: 10, amt: 8, from_dt: 2024-03-01, to_dt: 2024-03-05, sent_dt: 2024-03-01}
-        - {prod_wid: 1, org_wid: 10, amt: 6, from_dt: 2024-03-06, to_dt: 2100-01-01, sent_dt: 2024-03-06}
-        - {prod_wid: 2, org_wid: 10, amt: 8, from_dt: 2024-03-01, to_dt: 2100-01-01, sent_dt: 2024-03-06}
-        - {prod_wid: 1, org_wid: 20, amt: 3, from_dt: 2024-03-06, to_dt: 2100-01-01, sent_dt: 2024-03-05}
+        - {prod_wid: 1, org_wid: 10, amt: 8, from_dt: 2024-03-01, to_dt: 2024-03-05, sent_dt: 2024-03-01, sign: -1}
+        - {prod_wid: 1, org_wid: 10, amt: 6, from_dt: 2024-03-06, to_dt: 2100-01-01, sent_dt: 2024-03-06, sign: 1}
+        - {prod_wid: 2, org_wid: 10, amt: 8, from_dt: 2024-03-01, to_dt: 2100-01-01, sent_dt: 2024-03-06, sign: 0}
+        - {prod_wid: 1, org_wid: 20, amt: 3, from_dt: 2024-03-06, to_dt: 2100-01-01, sent_dt: 2024-03-05, sign: 1}
 
   - name: a_reclassification_closes_the_range_and_opens_it_under_the_new_key
-    model: w_rtl_inv_it_lc_dy_f
-    overrides: {macros: *macros}
+    model: inventory_changes
+    overrides:
+      macros:
+        <<: *macros
+        tonight:
+          <<: *tonight
+          stored:
+            # The item moves, the location moves, both move, and the location moves while a new position is sent.
+            inventory_open: |
+              (select *, 8 as amt_lcl, 8 as amt, 'USD' as doc_curr_code,
+                date '2024-03-01' as sent_dt, date '2024-03-01' as from_dt, date '2100-01-01' as to_dt
+              from (values (4, 10), (1, 30), (4, 30), (2, 30)) as fact (prod_wid, org_wid))
     given:
       - *items
       - *locations
       - *rates
-      - *no_days
       - *no_new_rates
       - *nothing_malformed
       - *nothing_screened
-      # The item moves, the location moves, both move, and the location moves while a new position is sent.
-      - input: this
-        format: sql
-        rows: |
-          select *, 8 as amt_lcl, 8 as amt, 'USD' as doc_curr_code,
-            date '2024-03-01' as sent_dt, date '2024-03-01' as from_dt, date '2100-01-01' as to_dt
-          from (values (4, 10), (1, 30), (4, 30), (2, 30)) as fact (prod_wid, org_wid)
       - input: ref('w_rtl_inv_it_lc_dy_fs')
         format: sql
         rows: |
           select 'jam' as item, 'moved' as org_num, date '2024-03-06' as day_dt, 6 as amt_lcl, 'USD' as doc_curr_code,
-            0 as row_id, '' as file_name
+            0 as row_id, '' as file_name, null as clearance_flg
     expect:
       rows:
         - {prod_wid: 4, org_wid: 10, amt: 8, from_dt: 2024-03-01, to_dt: 2024-03-05}
@@ -128,13 +131,21 @@ unit_tests:
         - {prod_wid: 2, org_wid: 31, amt: 6, from_dt: 2024-03-06, to_dt: 2100-01-01}
 
   - name: a_new_rate_revalues_a_position_and_with_no_rate_its_value_stays
-    model: w_rtl_inv_it_lc_dy_f
-    overrides: {macros: *macros}
+    model: inventory_changes
+    overrides:
+      macros:
+        <<: *macros
+        tonight:
+          <<: *tonight
+          stored:
+            inventory_open: |
+              (select *, 20 as org_wid, 8 as amt_lcl, 4 as amt,
+                date '2024-03-01' as sent_dt, date '2024-03-01' as from_dt, date '2100-01-01' as to_dt
+              from (values (1, 'CAD'), (2, 'EUR'), (4, 'EUR')) as fact (prod_wid, doc_curr_code))
     given:
       - *items
       - *locations
       - *rates
-      - *no_days
       - *nothing_malformed
       - *nothing_screened
       - *nothing_sent
@@ -143,12 +154,6 @@ unit_tests:
         rows:
           - {from_curcy_cd: CAD, start_dt: 2024-03-06, batch_id: 1}
           - {from_curcy_cd: EUR, start_dt: 2024-03-01, end_dt: 2024-03-05, batch_id: 3}
-      - input: this
-        format: sql
-        rows: |
-          select *, 20 as org_wid, 8 as amt_lcl, 4 as amt,
-            date '2024-03-01' as sent_dt, date '2024-03-01' as from_dt, date '2100-01-01' as to_dt
-          from (values (1, 'CAD'), (2, 'EUR'), (4, 'EUR')) as fact (prod_wid, doc_curr_code)
     expect:
       rows:
         - {prod_wid: 1, amt_lcl: 8, amt: 4, from_dt: 2024-03-01, to_dt: 2024-03-05}
@@ -157,29 +162,29 @@ unit_tests:
         - {prod_wid: 5, amt_lcl: 8, amt: 4, from_dt: 2024-03-06, to_dt: 2100-01-01}
 
   - name: a_full_file_zeroes_what_it_leaves_out_at_its_locations_but_not_an_unreadable_row
-    model: w_rtl_inv_it_lc_dy_f
+    model: inventory_changes
     overrides:
       macros:
         <<: *macros
-        tonight: {<<: *tonight, files: {INVENTORY: {mode: FULL}}}
+        tonight:
+          <<: *tonight
+          files: {INVENTORY: {mode: FULL}}
+          stored:
+            inventory_open: |
+              (select *, 8 as amt_lcl, 8 as amt, 'USD' as doc_curr_code,
+                date '2024-03-01' as sent_dt, date '2024-03-01' as from_dt, date '2100-01-01' as to_dt
+              from (values (2, 10), (3, 10), (2, 20)) as fact (prod_wid, org_wid))
     given:
       - *items
       - *locations
       - *rates
-      - *no_days
       - *no_new_rates
       - *nothing_screened
-      - input: this
-        format: sql
-        rows: |
-          select *, 8 as amt_lcl, 8 as amt, 'USD' as doc_curr_code,
-            date '2024-03-01' as sent_dt, date '2024-03-01' as from_dt, date '2100-01-01' as to_dt
-          from (values (2, 10), (3, 10), (2, 20)) as fact (prod_wid, org_wid)
       - input: ref('w_rtl_inv_it_lc_dy_fs')
         format: sql
         rows: |
           select 'tea' as item, 'us' as org_num, date '2024-03-06' as day_dt, 6 as amt_lcl, 'USD' as doc_curr_code,
-            0 as row_id, '' as file_name
+            0 as row_id, '' as file_name, null as clearance_flg
       - input: source('loader', 'malformed')
         rows: [{interface: INVENTORY, item: rye, org_num: us}, {interface: SALES, item: jam, org_num: us}]
     expect:
@@ -189,10 +194,17 @@ unit_tests:
         - {prod_wid: 2, org_wid: 10, amt_lcl: 0, amt: 0, from_dt: 2024-03-06, to_dt: 2100-01-01}
 
   - name: each_supplier_has_its_own_range_of_costs
-    model: w_rtl_cost_it_lc_dy_f
+    model: cost_changes
     overrides:
       macros:
         <<: *macros
+        tonight:
+          <<: *tonight
+          stored:
+            cost_open: |
+              (select *, 1 as prod_wid, 10 as org_wid, 8 as amt_lcl, 8 as amt, 'USD' as doc_curr_code,
+                date '2024-03-01' as sent_dt, date '2024-03-01' as from_dt, date '2100-01-01' as to_dt
+              from (values ('changed'), ('not_sent')) as fact (supplier_num))
         declared:
           <<: *declared
           interface: COST
@@ -203,21 +215,14 @@ unit_tests:
       - *items
       - *locations
       - *rates
-      - *no_days
       - *no_new_rates
       - *nothing_malformed
       - {<<: *nothing_screened, input: ref('cost_screened')}
-      - input: this
-        format: sql
-        rows: |
-          select *, 1 as prod_wid, 10 as org_wid, 8 as amt_lcl, 8 as amt, 'USD' as doc_curr_code,
-            date '2024-03-01' as sent_dt, date '2024-03-01' as from_dt, date '2100-01-01' as to_dt
-          from (values ('changed'), ('not_sent')) as fact (supplier_num)
       - input: ref('w_rtl_cost_it_lc_dy_fs')
         format: sql
         rows: |
           select *, 'tea' as item, 'us' as org_num, date '2024-03-06' as day_dt, 'USD' as doc_curr_code,
-            0 as row_id, '' as file_name
+            0 as row_id, '' as file_name, null as clearance_flg
           from (values ('changed', 6), ('new', 7)) as sent (supplier_num, amt_lcl)
     expect:
       rows:
@@ -226,11 +231,10 @@ unit_tests:
         - {supplier_num: new, amt: 7, from_dt: 2024-03-06, to_dt: 2100-01-01}
 
   - name: a_snapshot_holds_until_the_next_and_equal_neighbours_join
-    model: w_rtl_inv_it_lc_dy_f
+    model: inventory_snapshots
     overrides:
       macros:
         <<: *macros
-        rebuilding: true
         # The real macro finds the subject in the model's folder, which a unit test does not have.
         backfill_span: {first_dt: date '2024-03-01', last_dt: date '2100-01-01'}
         history_days: |
@@ -251,7 +255,7 @@ unit_tests:
       - input: ref('w_rtl_inv_it_lc_dy_fs')
         format: sql
         rows: |
-          select *, 'us' as org_num, 'USD' as doc_curr_code, 0 as row_id, '' as file_name
+          select *, 'us' as org_num, 'USD' as doc_curr_code, 0 as row_id, '' as file_name, null as clearance_flg
           from (values
             ('tea', date '2024-03-01', 8), ('tea', date '2024-03-04', 8),
             ('jam', date '2024-03-01', 8), ('jam', date '2024-03-04', 6),

@@ -142,7 +142,7 @@ unit_tests:
       - input: this
         format: sql
         rows: |
-          select *, 2 as prod_wid, 'USD' as doc_curr_code, sls_amt_lcl as sls_amt, 2 as batch_id
+          select *, 2 as prod_wid, 'USD' as doc_curr_code, sls_amt_lcl as sls_amt, 2 as batch_id, 'N' as intraday_flg
           from (values
             ('same', 11, date '2024-03-05', 10, 'N'),
             ('changed', 11, date '2024-03-05', 10, 'N'),

@@ -367,8 +367,8 @@ unit_tests:
           <<: *tonight
           stored:
             <<: *stored_members
-            w_rtl_inv_it_lc_dy_f: |
-              (select *, 1 as prod_wid, date '2100-01-01' as to_dt
+            inventory_open: |
+              (select *, 1 as prod_wid
               from (values (1, date '2024-03-05'), (2, date '2024-03-04')) as fact (org_wid, sent_dt))
     given:
       - *items

@@ -1,5 +1,7 @@
 -- Every rule that tonight breaks, with a count and a few examples. The rules are in seeds/validation_rules.csv.
-{% set unlisted = tonight().files | map('lower') | reject('in', var('facts')) | list %}
+{{ config(meta={'runs_after': 'si'}) }}
+
+{% set facts = screened_facts() %}
 
 with periods as (
     select
@@ -16,17 +18,17 @@ days_with_facts as (
         wk_end_dt
     from {{ ref('known_days') }}
     where false
-    {% for subject in received(var('facts')) if stored(subject ~ '_totals', 'ops') %}
+    {% for subject in facts if existing('ops', subject ~ '_totals') %}
         union
         select
             day_dt,
             wk_end_dt
-        from {{ stored(subject ~ '_totals', 'ops') }}
+        from {{ existing('ops', subject ~ '_totals') }}
     {% endfor %}
 ),
 
 findings as (
-    {% for subject in received(var('lookups')) %}
+    {% for subject in received(subjects(['upsert'])) %}
         {{ conflicting_rows(subject, declared(subject).table) }}
         union all
     {% endfor %}
@@ -67,23 +69,23 @@ findings as (
     union all
     {{ hierarchy_findings(
         'product', ref('w_product_ds'), ref('w_prod_cat_dhs'),
-        ref('known_items'), ref('known_product_nodes'), stored('w_product_d')
+        ref('known_items'), ref('known_product_nodes'), stored('dw', 'w_product_d')
     ) }}
     union all
     {{ hierarchy_findings(
         'organization', ref('w_int_org_ds'), ref('w_int_org_dhs'),
-        ref('known_locations'), ref('known_organization_nodes'), stored('w_int_org_d')
+        ref('known_locations'), ref('known_organization_nodes'), stored('dw', 'w_int_org_d')
     ) }}
-    {% for subject in unlisted if declared(subject).kind in ('transactions', 'positions') %}
+    {% for subject in subjects(['transactions', 'positions']) if file_mode(subject) and subject not in facts %}
         union all
         select
             'unlisted_fact' as rule_id,
             '{{ subject | upper }}' as interface,
             '{{ subject }}' as example
     {% endfor %}
-    {% for subject in received(var('facts')) %}
+    {% for subject, screened in facts.items() %}
         union all
-        {{ fact_findings(subject, ref(subject ~ '_screened')) }}
+        {{ fact_findings(subject, screened) }}
     {% endfor %}
 ),
 
@@ -102,7 +104,7 @@ counted as (
         occurrences,
         examples
     from {{ source('loader', 'findings') }}
-    {% for subject in received(var('facts')) if file_mode(subject) == 'REPLACE' and stored(fact_of(subject) or '') %}
+    {% for subject in facts if file_mode(subject) == 'REPLACE' and stored(fact_of(subject) or '') %}
         union all
         {{ replace_findings(subject) }}
     {% endfor %}

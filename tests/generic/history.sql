@@ -1,9 +1,9 @@
 {# Checks that read a whole table. `dbt test` and `dayclose verify` run them; a night does not. #}
 
 {% test one_row_per(model, key) %}
-    select {{ each('#', key) }}, count(*) as row_count
+    select {{ key | join(', ') }}, count(*) as row_count
     from {{ model }}
-    group by {{ each('#', key) }}
+    group by {{ key | join(', ') }}
     having count(*) > 1 or {{ each('# is null', key, ' or ') }}
 {% endtest %}
 
@@ -13,10 +13,10 @@
     select *
     from (
         select
-            {{ each('#', key) }},
+            {{ key | join(', ') }},
             {{ from_column }} as from_dt,
             {{ to_column }} as to_dt,
-            lead({{ from_column }}) over (partition by {{ each('#', key) }} order by {{ from_column }}) as next_from_dt
+            lead({{ from_column }}) over (partition by {{ key | join(', ') }} order by {{ from_column }}) as next_from_dt
         from {{ model }} as ranges
         {% if by_member %}
             inner join (select row_wid as prod_wid, item from {{ ref('w_product_d') }}) as items using (prod_wid)

@@ -1,32 +1,40 @@
 {# Tonight's checks. Each reads no more than the periods that the night touched, and returns what does not reconcile. #}
 
-{# Each aggregate equals the control totals, in every day or week that tonight changed. #}
-{% test aggregates_reconcile(model, subject, aggregates, renamed=none) %}
-    {# The second tag tells the loader that the check still runs when one of the aggregates is skipped. #}
-    {{ config(tags=['nightly', 'ignores_skipped']) }}
-    {% set positions = declared(subject).kind == 'positions' %}
+{#
+    Each aggregate in the subject's folder equals the control totals, in every day or week that tonight changed and
+    every measure that it has. Plain dbt may come here before it has built them all, so `dayclose publish` checks again.
+#}
+{% test aggregates_reconcile(model, subject, renamed=none) %}
+    {{ config(tags=['nightly'], meta={'runs_after': 'aggregates/' ~ subject}) }}
+    {% set file, night = declared(subject), tonight() %}
+    {% set is_position = file.kind == 'positions' %}
+    {% set changed = 'batch_id = ' ~ night.batch_id ~ (' or day_dt = ' ~ night.previous_date if is_position else '') %}
     {% set lines %}
-        {% for aggregate in aggregates if aggregate.identifier not in tonight().skipped %}
-            {% set name = aggregate.identifier %}
-            {% set period = 'wk_end_dt' if '_wk_' in name else 'day_dt' if '_dy_' in name else none %}
-            {% set touched = period ~ ' in (select ' ~ period ~ ' from ' ~ tonights(model) ~ ' as touched)' if period %}
-            select '{{ name }}' as check_name, {{ period or tonight().date }} as period,
-                {% for measure in declared(subject).measures %}
-                    sum({{ measure.replace(*renamed) if renamed else measure }}) as {{ measure }}{{ ',' if not loop.last }}
-                {% endfor %}
-            from {{ aggregate }}
-            {% if period %}where {{ touched }} group by {{ period }}{% endif %}
-            union all
-            select '{{ name }}', {{ period or 'day_dt' }}, {{ measures(subject, '-#') }}
-            from {{ model }}
-            where {{ touched or 'day_dt = ' ~ tonight().date }}
-            {% if positions and period == 'wk_end_dt' %}and day_dt in (wk_end_dt, {{ tonight().date }}){% endif %}
-            {{ 'union all' if not loop.last }}
-        {% else %}
-            select '' as check_name, day_dt as period, {{ measures(subject) }} from {{ model }} where false
+        select '' as check_name, day_dt as period, {{ measures(subject) }} from {{ model }} where false
+        {% for aggregate, columns in aggregates_to_reconcile(subject) %}
+            {% set period = period_of(aggregate.config.unique_key) %}
+            {% set touched = period ~ ' in (select ' ~ period ~ ' from ' ~ model ~ ' where ' ~ changed ~ ')' if period else 'true' %}
+            {% set sums, totals = [], [] %}
+            {% for measure in file.measures %}
+                {% set column = measure.replace(*renamed) if renamed else measure %}
+                {% do sums.append('sum(' ~ column ~ ')' if column in columns else '0') %}
+                {% do totals.append('-' ~ measure if column in columns else '0') %}
+            {% endfor %}
+            {# Positions do not add up over time, so without a day or a week there is nothing to compare. #}
+            {% if (period or not is_position) and sums | reject('eq', '0') | list %}
+                union all
+                select '{{ aggregate.alias }}', {{ period or night.date }}, {{ sums | join(', ') }}
+                from {{ aggregate.relation_name }}
+                where {{ touched }}
+                {{ 'group by ' ~ period if period }}
+                union all
+                select '{{ aggregate.alias }}', {{ period or night.date }}, {{ totals | join(', ') }}
+                from {{ model }}
+                where {{ touched }}{{ ' and day_dt in (wk_end_dt, ' ~ night.date ~ ')' if is_position and period == 'wk_end_dt' }}
+            {% endif %}
         {% endfor %}
     {% endset %}
-    {{ unbalanced(lines, declared(subject).measures) }}
+    {{ unbalanced(lines, file.measures) }}
 {% endtest %}
 
 {# Every row that the loader read is in the fact or in ops.rejects, and so are its quantities and amounts. #}
@@ -50,7 +58,7 @@
         union all
         select 'stage to fact', {{ night.date }}, -1, {{ each('-#', numbers) }} from {{ screened }} where row_id is not null
         union all
-        select 'stage to fact', {{ night.date }}, 1, {{ each('#', numbers) }} from {{ screened }} where state = 'loaded'
+        select 'stage to fact', {{ night.date }}, 1, {{ numbers | join(', ') }} from {{ screened }} where state = 'loaded'
         union all
         {% if file_mode(subject) == 'SNAPSHOT' %}
             select 'stage to fact', {{ night.date }}, -count(*), {{ each('-sum(#)', numbers) }}
@@ -63,10 +71,10 @@
             inner join {{ locations }} as locations on sent.org_num = locations.org_num and locations.current_flg = 'Y'
             {# Only a late row can leave its range as it was. #}
             inner join (
-                select * from {{ open_ranges(model) }} as ranges where batch_id = {{ night.batch_id }}
+                select * from {{ model }} where to_dt = {{ end_of_time() }} and batch_id = {{ night.batch_id }}
                 union all
-                select * from {{ open_ranges(model) }} as ranges
-                where batch_id < {{ night.batch_id }} and sent_dt in (
+                select * from {{ model }}
+                where to_dt = {{ end_of_time() }} and batch_id < {{ night.batch_id }} and sent_dt in (
                     select day_dt from {{ accepted(subject, staged, screened) }} as late where day_dt < {{ night.date }}
                 )
             ) as ranges on items.row_wid = ranges.prod_wid and locations.row_wid = ranges.org_wid
@@ -99,16 +107,4 @@
         group by wk_end_dt
     {% endset %}
     {{ unbalanced(lines, names) }}
-{% endtest %}
-
-{# Today's table has the open ranges' rows. The sums are only checksums: prices and costs do not add up. #}
-{% test matches_open_ranges(model, subject, fact) %}
-    {{ config(tags=['nightly']) }}
-    {% set lines %}
-        select '{{ model.identifier }}' as check_name, {{ tonight().date }} as period, count(*) as row_count, {{ measures(subject, 'sum(#) as #') }}
-        from {{ model }}
-        union all
-        select '{{ model.identifier }}', {{ tonight().date }}, -count(*), {{ measures(subject, '-sum(#)') }} from {{ open_ranges(fact) }} as ranges
-    {% endset %}
-    {{ unbalanced(lines, ['row_count'] + declared(subject).measures) }}
 {% endtest %}

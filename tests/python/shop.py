@@ -9,6 +9,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import tarfile
 import time
 import zipfile
 from contextlib import chdir, redirect_stdout, suppress
@@ -16,12 +17,13 @@ from datetime import date, timedelta
 from pathlib import Path
 
 import duckdb
+import pytest
 from click.testing import CliRunner
 
 from dayclose.cli import dayclose
 from dayclose.core.home import Home, environment
 from dayclose.core.project import Project
-from dayclose.dbt.internals import release_database
+from dayclose.dbt.internals import for_one_command, release_database
 from dayclose.dbt.runner import Dbt
 
 ROOT = Path(__file__).parents[2]
@@ -34,6 +36,8 @@ HEADERS = {
 }
 # Columns that say which batch wrote a row, or when. Two ways to the same data may differ in them.
 BOOKKEEPING = ("batch_id", "run_id", "finished_at", "seconds")
+# These only repeat the rows of public tables.
+STEPS = ("_open", "_closed", "_closed_weeks", "_run", "_as_was", "_as_is", "_by_day", "_legs")
 SPARSE = ("_a", "_it_lc_g", "_inv_it_lc_dy_f", "_price_it_lc_dy_f")
 
 
@@ -180,14 +184,32 @@ class Shop:
         options = dict(stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, cwd=self.project) | options
         return subprocess.Popen([BIN / program, *map(str, words)], env=variables, **options)
 
+    def released(self, *words):
+        """A command of 0.1.0, which comes from this checkout's history."""
+        code = self.folder / "released"
+        if not code.exists():
+            archive = subprocess.run(["git", "archive", "10f8580"], cwd=ROOT, capture_output=True, check=False)
+            if archive.returncode:
+                pytest.skip("the release is not in this checkout's history")
+            with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+                files.extractall(code, filter="data")
+        command = [sys.executable, "-m", "dayclose", "--home", self.home, *words]
+        variables = os.environ | {"PYTHONPATH": str(code / "loader")}
+        subprocess.run(list(map(str, command)), env=variables, cwd=self.folder, check=True)
+
     def dbt(self, *words, code=0):
         """Plain dbt in the project's root. It runs in this process, so that the project is parsed only once."""
         from dbt.cli.main import dbtRunner
 
-        runner, output = dbtRunner(Dbt(Project(self.project), Home(self.home)).parse()), io.StringIO()
+        manifest, output = Dbt(Project(self.project), Home(self.home)).parse(), io.StringIO()
         paths = ["--target-path", str(self.folder / "target"), "--log-path", str(self.folder / "logs")]
-        with environment(DAYCLOSE_HOME=str(self.home)), chdir(self.project), redirect_stdout(output):
-            outcome = runner.invoke([*words, *paths, "--no-write-json", "--log-level-file", "none"])
+        with (
+            environment(DAYCLOSE_HOME=str(self.home)),
+            chdir(self.project),
+            redirect_stdout(output),
+            for_one_command(manifest, {}),
+        ):
+            outcome = dbtRunner(manifest).invoke([*words, *paths, "--no-write-json", "--log-level-file", "none"])
         release_database()
         assert code is None or outcome.success == (code == 0), f"{output.getvalue()}{outcome.exception}"
         return output.getvalue()
@@ -240,8 +262,8 @@ class Shop:
         with duckdb.connect(self.home / "retail.duckdb", read_only=True) as db:
             for schema, table, columns, types in db.execute("""
                 select schema_name, table_name, list(column_name), list(data_type)
-                from duckdb_columns() semi join duckdb_tables() using (table_oid) group by all""").fetchall():
-                if schema in schemas or (rejects and table == "rejects"):
+                from duckdb_columns() where not internal group by all""").fetchall():
+                if (schema in schemas and not table.endswith(STEPS)) or (rejects and table == "rejects"):
                     kept = ", ".join(f'"{name}"' for name in sorted(columns) if not name.endswith(BOOKKEEPING))
                     numbers = [name for name, type in zip(columns, types, strict=True) if "DECIMAL" in type]
                     where = " or ".join(f"{name} <> 0" for name in numbers) if table.endswith(SPARSE) else "true"

@@ -97,3 +97,8 @@ def test_runs_that_the_place_got_today_stay_listed_when_the_date_jumps(second, t
     second.cli("export", tmp_path / "out")
     manifest = json.loads((tmp_path / "out" / "manifest.json").read_text())
     assert [run["run_id"] for run in manifest["runs"] if "SLS" in run["intf_name"]] == [1, 2, 3]
+
+
+@pytest.mark.parametrize("table", ["w_pds_inv_it_lc_wk_a", "inventory_todays_run", "inventory_week_end_run"])
+def test_no_part_of_the_stock_export_can_be_skipped(shop, table):
+    assert "cannot be skipped" in shop.night(2, {}, "--skip", table, "--reason", "slow", code=1)

@@ -1,18 +1,11 @@
 """Nights, history, intraday and replay agree on what is already loaded, and damage is stopped on its way in."""
 
-import io
-import os
-import subprocess
-import sys
-import tarfile
-
 import pytest
 
 from dayclose.batch.history_plan import stray_end
 from shop import (
     ITEMS,
     OPENING,
-    ROOT,
     SECOND,
     STORES,
     as_csv,
@@ -165,17 +158,7 @@ def test_intraday_lines_come_back_from_the_log_and_a_closed_one_never_shows_twic
 
 @pytest.mark.scenario
 def test_a_home_of_the_released_version_runs_its_next_night_and_replays(empty, tmp_path):
-    released = subprocess.run(["git", "archive", "10f8580"], cwd=ROOT, capture_output=True, check=False)
-    if released.returncode:
-        pytest.skip("the release is not in this checkout's history")
-    with tarfile.open(fileobj=io.BytesIO(released.stdout)) as files:
-        files.extractall(tmp_path / "released", filter="data")
-
-    def old(*words):
-        command = [sys.executable, "-m", "dayclose", "--home", empty.home, *words]
-        environment = os.environ | {"PYTHONPATH": str(tmp_path / "released" / "loader")}
-        subprocess.run(list(map(str, command)), env=environment, cwd=tmp_path, check=True)
-
+    old = empty.released
     old("run", empty.package(1, OPENING))
     old("backfill", history(empty, {"SALES": [sale("h", "7", "1", -5, 4000)]}))
     (tmp_path / "till.csv").write_text(as_csv([sale("i", "7", "1", 2, 20000), sale("j", "7", "1", 3, 100000)]))

@@ -13,7 +13,7 @@ from dayclose.core.home import Home
 from dayclose.core.project import Project
 from dayclose.core.settings import Operations, Settings
 from dayclose.dbt.runner import Dbt
-from shop import OPENING, ROOT, SECOND, STORES, sale
+from shop import OPENING, ROOT, SECOND, STORES, sale, stock
 
 MANUAL = "".join(path.read_text() for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
 
@@ -48,6 +48,18 @@ def test_every_model_and_public_column_is_described(after_first):
     ] == []
 
 
+def test_a_models_lineage_has_its_own_subject_and_the_tables_that_it_reads_back(after_first):
+    manifest = Dbt(Project(ROOT), Home(after_first.home)).parse()
+
+    def ancestors(id):
+        parents = manifest.nodes[id].depends_on_nodes if id in manifest.nodes else []
+        return set(parents).union(*map(ancestors, parents))
+
+    lineage = ancestors("model.dayclose.inventory_open")
+    assert {id for id in lineage if id.endswith("_screened")} == {"model.dayclose.inventory_screened"}
+    assert {"source.dayclose.dw.inventory_open", "source.dayclose.ops.rejects"} <= lineage
+
+
 def test_the_manual_names_every_command_setting_and_file():
     names = [f"dayclose {command}" for command in dayclose.commands] + list(vars(Settings()) | vars(Operations()))
     for table in Project(ROOT).tables:
@@ -72,6 +84,7 @@ def test_the_manuals_examples_work_on_a_warehouse_that_holds_data(second, tmp_pa
         PRODUCT=[row | {"COLOUR": "red"} for row in SECOND["PRODUCT"]],
         ORGANIZATION=[row | {"SELLING_AREA": 120} for row in STORES],
         SALES=[sale("x", "7", "2", 1, 2, SLS_COUPON_AMT_LCL=6), OPENING["SALES"][0]],
+        INVENTORY=[stock("NA", "1", 3, 2, INV_RSV_QTY=1)],
         WASTE="ITEM,ORG_NUM,DAY_DT,WASTE_QTY,WASTE_COST_AMT_LCL\n7,2,20240128,1,8\nnew,2,20240128,1,8\n",
     )
     assert second.by_department("w_rtl_sls_cl_wk_a") == {"d1": 36, "d2": 1300}
@@ -82,9 +95,19 @@ def test_the_manuals_examples_work_on_a_warehouse_that_holds_data(second, tmp_pa
     assert second.rows("select sales_reg_retail, sls_coupon_amt from rdx.w_pds_sls_it_lc_wk_a where run_id = 3") == [
         (21, 3)
     ]
+    assert second.by_department("w_rtl_inv_dp_wk_a", "inv_rsv_qty") == {"d2": 1}
     assert second.value("select waste_cost_amt from dw.w_rtl_waste_it_lc_dy_f") == 4
     assert ("WASTE", "held", "unknown_item", 1) in second.rejects
+    assert second.rows("""select load_type, row_count from rdx.rap_intf_run_status
+        where intf_name = 'W_PDS_BRAND_D'""") == [("full", 1)]
     second.cli("verify", "--project", mine)
+
+    aggregate = mine / "models/aggregates/sales/w_rtl_sls_cl_wk_a.sql"
+    aggregate.write_text(aggregate.read_text().replace("group by", "where sls_amt < 5 group by"))
+    output = second.night(4, {}, "--project", mine, SALES=[sale("y", "7", "1", 4, 9)], code=1)
+    assert "check_name w_rtl_sls_cl_wk_a" in output and "'reconciles': false" in output
+    (mine / "models/exports/plain.sql").write_text("{{ config(materialized='table') }} select 1 as one")
+    assert "plain is in models/exports, but would have no runs" in second.night(4, {}, "--project", mine, code=1)
 
 
 def test_the_demo_keeps_out_of_a_real_warehouse(shop):

@@ -1,5 +1,6 @@
 """Load, plain dbt and publish give what `dayclose run` gives, however dbt is run."""
 
+import shutil
 import subprocess
 import sys
 
@@ -14,7 +15,7 @@ from shop import OPENING, SECOND, Shop, copy_home, day, sale
 WAYS = {
     "in pieces": [
         ["run", "--select", "+known_items"],
-        ["build", "--select", "+w_rtl_sls_dp_wk_cur_a", "--indirect-selection=empty"],
+        ["build", "--select", "+w_rtl_sls_dp_wk_cur_a"],
         ["run", "--select", "w_rtl_sls_trx_it_lc_dy_f", "w_rtl_sls_dp_wk_cur_a"],
         ["build", "--exclude", "+w_rtl_sls_dp_wk_cur_a", "--indirect-selection=empty"],
     ],
@@ -61,6 +62,26 @@ def test_the_dbt_command_builds_a_first_night(empty, after_first):
     assert empty.tables() == after_first.tables()
 
 
+@pytest.mark.scenario
+def test_a_first_night_can_be_tried_empty_and_built_model_by_model(empty, after_first):
+    empty.cli("load", empty.package(1, OPENING))
+    empty.dbt("build", "--empty")
+    for model in ("w_rtl_sls_dp_wk_a", "w_pds_inv_it_lc_wk_a", "c_source_cdc"):
+        empty.dbt("build", "--select", f"+{model}")
+    empty.dbt("build")
+    empty.cli("publish")
+    assert empty.tables() == after_first.tables()
+
+
+def test_an_empty_run_finds_a_broken_model_behind_a_new_one(tiny, tmp_path):
+    tiny.project = shutil.copytree(tiny.project, tmp_path / "project")
+    (tiny.project / "models" / "new.sql").write_text("select sls_amt from {{ ref('w_rtl_sls_it_lc_wk_a') }}")
+    (tiny.project / "models" / "broken.sql").write_text("select misspelt from {{ ref('new') }}")
+    tiny.cli("load", tiny.package(2))
+    output = tiny.dbt("build", "--empty", code=1)
+    assert 'column "misspelt" not found' in output and "ERROR=1 " in output
+
+
 def test_the_unit_tests_and_every_data_test_pass(second):
     output = second.dbt("test")
     assert "one_row_per" in output and "sales_screened::" in output
@@ -70,7 +91,7 @@ def test_the_unit_tests_and_every_data_test_pass(second):
 @pytest.mark.scenario
 def test_empty_runs_and_nodes_out_of_order_store_nothing(shop, after_second):
     shop.cli("load", shop.package(2, SECOND))
-    shop.dbt("build", "--empty", "--full-refresh", code=None)
+    shop.dbt("build", "--empty", "--full-refresh")
     assert "does not hold the staged night" in shop.dbt("run", "--select", "w_rtl_sls_lc_dy_a", code=1)
     assert "not wholly built" in shop.cli("publish", code=1)
     shop.dbt("build")
@@ -95,10 +116,13 @@ def test_a_corrupt_aggregate_stops_the_publish_and_a_rerun_fixes_it(shop, after_
     ("statement", "check"),
     [
         ("delete from dw.w_rtl_sls_trx_it_lc_dy_f where sls_trx_id = 'e'", "sales_file_reconciles"),
-        ("update dw.w_rtl_inv_it_lc_dy_f set inv_soh_qty = 0 where inv_soh_qty = 6", "inventory_file_reconciles"),
+        ("update dw.inventory_open set inv_soh_qty = 0 where inv_soh_qty = 6", "inventory_file_reconciles"),
         ("update dw.w_rtl_inv_dp_wk_cur_a set inv_soh_qty = 0", "inventory_aggregates_tie"),
         ("update rdx.w_pds_sls_it_lc_wk_a set sales_reg_retail = 0", "sales_export_reconciles"),
-        ("delete from rdx.w_pds_inv_it_lc_wk_a", "inventory_export_reconciles"),
+        (
+            "create or replace view rdx.w_pds_inv_it_lc_wk_a as from dw.inventory_todays_run limit 1",
+            "inventory_export_reconciles",
+        ),
     ],
 )
 def test_each_nightly_check_can_fail(built, statement, check):
@@ -163,6 +187,13 @@ def test_a_newer_format_is_refused_untouched(tiny):
     for words in (["run", tiny.package(2)], ["undo"], ["replay"], ["export", tiny.folder / "out"], ["verify"]):
         assert "format version 99" in tiny.cli(*words, code=1)
     assert (tiny.home / "retail.duckdb").read_bytes() == before
+
+
+def test_a_night_keeps_the_parsed_project_for_the_next(tiny):
+    for night in (2, 3, 4):
+        (tiny.home / "logs" / "dbt.log").unlink()
+        assert tiny.start("dayclose", "run", tiny.package(night)).wait() == 0
+        assert night == 2 or "full parse" not in (tiny.home / "logs" / "dbt.log").read_text()
 
 
 def test_a_misspelt_setting_is_an_error(tiny):

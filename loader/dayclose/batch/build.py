@@ -49,8 +49,9 @@ class Builder:
         """For what a plain `dbt build` left. Its checks run again: nothing else proves that they passed."""
         with self.engine.working() as db:
             self.journal.enter_batch("building", entry)
-            self._require_whole(db, entry, self._inactive_nodes(db, entry))
-            self.run_selected(db, entry, "Reconciling", "test", "tag:nightly")
+            last = {node.name for node in self.dbt.nodes.values() if "publish" in node.tags}
+            self._require_whole(db, entry, self._inactive_nodes(db, entry) | last)
+            self.run_selected(db, entry, "Reconciling", "build", "tag:nightly", "tag:publish")
             return self._finish(db, entry)
 
     def run_selected(self, db: Database, entry: Entry, title: str, command: str, *wanted: str) -> set[str]:
@@ -95,7 +96,9 @@ class Builder:
             received = {name for (name,) in db.rows(f"select distinct interface from {db.ops}.files")}
             subjects = {table.interface.lower() for table in project.tables if table.interface not in received}
             # Without transactions, a kill can leave a seed empty.
-            ids |= selection.idle_nodes(nodes, subjects, seeds=self.engine.has_transactions)
+            ids |= selection.idle_nodes(
+                nodes, subjects, seeds=self.engine.has_transactions, is_history=entry.kind == "history"
+            )
         return {nodes[id].name for id in ids}
 
     def _record_skips(self, db: Database, batch_id: int) -> None:

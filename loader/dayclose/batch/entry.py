@@ -9,8 +9,9 @@ import msgspec
 
 from dayclose.core import disk
 from dayclose.core.errors import Refusal
+from dayclose.core.project import FORMAT_VERSION
 from dayclose.core.settings import Settings
-from dayclose.warehouse.records import FORMAT_VERSION, check_format
+from dayclose.warehouse.records import check_format
 
 NAME = "request.json"
 

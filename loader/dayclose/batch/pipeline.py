@@ -16,6 +16,7 @@ from dayclose.ingest.package import Package
 
 class Pipeline(AbstractContextManager["Pipeline"]):
     def __init__(self, state: State, project: Project, journal: Journal | None = None) -> None:
+        project.require_own_format()
         self.state, self.project, self.journal = state, project, journal or Journal(state.home)
         self.dbt = Dbt(project, state.home)
         self.planner = Planner(state, project, self.journal, self.dbt.warm_up)

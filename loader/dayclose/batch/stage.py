@@ -61,11 +61,12 @@ class Stager:
     journal: Journal
     run_macro: Callable[[str], None]
 
-    def reset(self) -> None:
-        """Make the working tables the published warehouse again, with nothing staged."""
+    def reset(self) -> bool:
+        """Make the working tables the published ones again, with nothing staged. Returns whether it migrated them."""
         self.state.engine.reset(self.state.published.batch_id, self.run_macro)
         copying.discard(self.state.home.stage)
         disk.empty_folder(self.state.home.parquet)
+        return self.state.engine.migrate()
 
     def stage(self, batch: Batch) -> Entry:
         """The same batch again is left as far as it got."""

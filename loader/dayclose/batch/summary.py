@@ -59,6 +59,8 @@ def explain(db: Database, failures: list[Result], logs: Path) -> Refusal:
             lines.append(f"The check {failure.name} failed:")
             for row in db.records(f"select * from (\n{failure.sql}\n) limit 5"):
                 lines.append("    " + ", ".join(f"{column} {value}" for column, value in row.items() if value))
+            if failure.name.endswith("_aggregates_tie"):
+                lines.append("An aggregate of your own that leaves rows out needs meta={'reconciles': false}.")
         else:
             lines.append(f"{failure.name} failed:\n{textwrap.indent(failure.message[:1500], '    ')}")
     remedy = (

@@ -7,7 +7,7 @@ from dayclose.batch.pipeline import Pipeline
 from dayclose.batch.state import State
 from dayclose.core import console
 from dayclose.core.errors import Refusal
-from dayclose.dbt.selection import derived_tables, with_descendants
+from dayclose.dbt.selection import derived_tables, stored_behind, with_descendants
 
 
 def skip_to(state: State, pipeline: Pipeline, day: date) -> None:
@@ -24,14 +24,15 @@ def skip_to(state: State, pipeline: Pipeline, day: date) -> None:
 def rebuild(state: State, pipeline: Pipeline, tables: list[str]) -> None:
     entry, nodes = state.amendment(), pipeline.dbt.nodes
     derived = {node.alias: node.id for node in derived_tables(nodes)}
-    exports = {node.alias for node in nodes.values() if node.strategy == "export"}
+    behind = {node.alias: stored_behind(nodes, id) & {*derived.values()} for id, node in nodes.items()}
+    known = {node.alias for node in nodes.values() if behind[node.alias] or node.schema == "rdx"}
     names = [table.lower().rpartition(".")[2] for table in tables]
-    if unknown := [name for name in names if name not in derived and name not in exports]:
+    if unknown := [name for name in names if name not in known]:
         raise Refusal(
             f"{', '.join(unknown)} cannot be rebuilt from the base facts. These can: {', '.join(sorted(derived))}. "
             "Naming an export gives a full run. For anything else there is `dayclose replay`."
         )
-    affected = with_descendants(nodes, {derived[name] for name in names if name in derived})
+    affected = with_descendants(nodes, {id for name in names for id in behind[name]})
     entry.rebuild = sorted(name for name, id in derived.items() if id in affected)
     entry.full_exports = True  # What consumers hold may have come from the table that was wrong.
     pipeline.apply(entry)

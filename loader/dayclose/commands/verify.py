@@ -18,7 +18,8 @@ def verify(engine: Engine, project: Project) -> None:
     with scratch.in_a_copy(engine.home, project) if engine.is_file else scratch.in_place(engine, project) as pipeline:
         dbt, engine = pipeline.dbt, pipeline.state.engine
         dbt.warm_up()
-        pipeline.stager.reset()
+        if pipeline.stager.reset() and engine.is_file:  # The copy is compared as the next batch would migrate it.
+            engine.publish(published.batch_id, Published(), moves_undo=False)
         with connect(engine.home.stage) as empty:
             stage.fill(empty, project, published, None, [])
             engine.land(empty)

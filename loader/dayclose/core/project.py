@@ -13,6 +13,8 @@ import yaml
 from dayclose.core.errors import Refusal
 from dayclose.core.sql import literal, name
 
+# Of the warehouse and the archive, and so of the project that writes them.
+FORMAT_VERSION = 3
 PARTS = "dbt_project.yml profiles.yml selectors.yml extract macros models seeds snapshots tests/data tests/generic"
 
 
@@ -109,6 +111,17 @@ class Project:
     def files(self) -> list[Path]:
         parts = [self.root / part for part in PARTS.split()]
         return sorted(path for part in parts for path in (part, *part.rglob("*")) if path.is_file())
+
+    def require_own_format(self) -> None:
+        try:
+            version = yaml.safe_load((self.root / "dbt_project.yml").read_bytes()).get("vars", {}).get("format_version")
+        except (yaml.YAMLError, AttributeError):
+            return  # dbt says what is wrong with it.
+        if version != FORMAT_VERSION:
+            raise Refusal(
+                f"{self.root} is a copy of another version of dayclose's project. "
+                "Run `dayclose init` into a new folder, and make your changes there again."
+            )
 
     @cached_property
     def fingerprint(self) -> str:

@@ -4,7 +4,8 @@ dbtRunner is public. The fields of the manifest, of its results and of its event
 neither are the adapters' connections.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,6 +27,10 @@ class Node:
     is_nightly: bool
     strategy: str | None
     can_be_rebuilt: bool
+    # Whether its SQL can differ from one batch to the next.
+    reads_the_batch: bool
+    # A folder under models/, whose models it reads through the graph and not through ref().
+    runs_after: str
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,10 @@ class Result:
 
 
 def nodes(manifest: Any) -> dict[str, Node]:
+    own = {id: macro for id, macro in manifest.macros.items() if macro.package_name == manifest.metadata.project_name}
+    callers = {id for id, macro in own.items() if macro.name == "tonight"}
+    while more := {id for id, macro in own.items() if callers.intersection(macro.depends_on.macros)} - callers:
+        callers |= more
     return {
         id: Node(
             *(id, node.name, node.alias, str(node.resource_type), node.fqn[1:-1], node.schema.removeprefix("work_")),
@@ -44,6 +53,8 @@ def nodes(manifest: Any) -> dict[str, Node]:
             is_nightly=node.resource_type != "operation" and node.config.materialized in ("nightly", "snapshot"),
             strategy=node.config.get("incremental_strategy"),
             can_be_rebuilt=node.config.get("full_refresh") is not False,
+            reads_the_batch=not callers.isdisjoint(node.depends_on.macros),
+            runs_after=node.config.meta.get("runs_after", ""),
         )
         for id, node in manifest.nodes.items()
     }
@@ -53,6 +64,27 @@ def tag_only(manifest: Any, tag: str, names: set[str]) -> None:
     """Tag these nodes, in memory. dbt tries each pattern on every node, so one tag is far quicker than many names."""
     for node in manifest.nodes.values():
         node.tags = [other for other in node.tags if other != tag] + [tag] * (node.name in names)
+
+
+@contextmanager
+def for_one_command(manifest: Any, more_parents: dict[str, set[str]]) -> Iterator[None]:
+    """Give nodes more parents, in memory. Afterwards forget the ephemeral models' SQL, which dbt would use again."""
+    before = {id: manifest.nodes[id].depends_on.nodes for id in more_parents}
+    for id, parents in more_parents.items():
+        manifest.nodes[id].depends_on.nodes = sorted(parents.union(before[id]))
+    try:
+        yield
+    finally:
+        for id, own in before.items():
+            manifest.nodes[id].depends_on.nodes = own
+        for node in manifest.nodes.values():
+            if getattr(node, "extra_ctes_injected", False):
+                node.compiled, node.extra_ctes_injected, node.extra_ctes, node._pre_injected_sql = (
+                    False,
+                    False,
+                    [],
+                    None,
+                )
 
 
 def listener(manifest: Any, on_start: Callable[[str], None], on_end: Callable[[Result, int], None]) -> Any:

@@ -12,7 +12,7 @@ from dayclose.core import checksums, disk
 from dayclose.core.errors import Refusal
 from dayclose.core.home import Home, environment
 from dayclose.core.project import Project
-from dayclose.dbt import internals
+from dayclose.dbt import internals, selection
 from dayclose.dbt.internals import Node, Result
 
 # A parsed project does not depend on the home, so a command that runs many nights parses once.
@@ -70,7 +70,8 @@ class Dbt:
         # dbt writes two files a node, and ext4 makes overwriting a file far slower than making a new one.
         disk.remove(self.home.dbt_target / "compiled", self.home.dbt_target / "run")
         listener = internals.listener(self.parse(), on_start, on_end)
-        return internals.failures(self._invoke(list(words), self.parse(), [listener]))
+        with internals.for_one_command(self.parse(), selection.folder_parents(self.nodes)):
+            return internals.failures(self._invoke(list(words), self.parse(), [listener]))
 
     def run_macro(self, name: str) -> None:
         errors: list[str] = []

@@ -1,5 +1,7 @@
 """Which dbt nodes a batch runs. A plain `dbt build` runs more, and ends with the same tables."""
 
+from dataclasses import replace
+
 from dayclose.core.errors import Refusal
 from dayclose.dbt.internals import Node
 
@@ -19,18 +21,36 @@ def with_descendants(nodes: Nodes, ids: set[str]) -> set[str]:
     return with_descendants(nodes, ids | children) if children else ids
 
 
+def folder_parents(nodes: Nodes) -> dict[str, set[str]]:
+    """The models that each node with `meta.runs_after` waits for, less those that wait for it themselves."""
+    parents: dict[str, set[str]] = {}
+    for id, node in nodes.items():
+        if path := node.runs_after and node.runs_after.split("/"):
+            inside = (other for other in nodes.values() if other.kind == "model" and other.folders[: len(path)] == path)
+            parents[id] = {other.id for other in inside}
+    linked = {id: replace(node, parents=node.parents | parents[id]) for id, node in nodes.items() if id in parents}
+    return {id: own - with_descendants(nodes | linked, {id}) for id, own in parents.items()}
+
+
+def stored_behind(nodes: Nodes, id: str) -> set[str]:
+    """A table itself, or the tables that a view reads."""
+    node = nodes.get(id)
+    return set().union(*(stored_behind(nodes, id) for id in node.parents)) if node and node.strategy == "view" else {id}
+
+
+def can_wait(node: Node) -> bool:
+    """Whether the next batch can catch it up. An export that is a view has tonight's rows whether it is run or not."""
+    is_stored_export = node.schema == "rdx" and node.strategy == "export"
+    return node.is_nightly and (node.folders[:1] in (["aggregates"], ["reports"]) or is_stored_export)
+
+
 def stale_tables(nodes: Nodes, skips: dict[str, str]) -> dict[str, str]:
     """The tables that the operator skips and those that read them, each with the reason."""
-    skippable = {
-        node.alias: id
-        for id, node in nodes.items()
-        if node.is_nightly and node.folders[:1] in (["aggregates"], ["exports"], ["reports"])
-        if node.name != "rap_intf_run_status"
-    }
+    skippable = {node.alias: id for id, node in nodes.items() if can_wait(node)}
     stale: dict[str, str] = {}
     for table, reason in skips.items():
         if (name := table.lower().rpartition(".")[2]) not in skippable:
-            raise Refusal(f"{table} cannot be skipped. Only an aggregate, an export or a report can.")
+            raise Refusal(f"{table} cannot be skipped. Only an aggregate, a report or an export other than stock can.")
         readers = with_descendants(nodes, {skippable[name]})
         stale = {alias: f"it reads {name}" for alias, id in skippable.items() if id in readers} | stale | {name: reason}
     return stale
@@ -39,15 +59,14 @@ def stale_tables(nodes: Nodes, skips: dict[str, str]) -> dict[str, str]:
 def skipped_nodes(nodes: Nodes, tables: set[str]) -> set[str]:
     """The skipped tables, and the tests that would fail on them."""
     ids = {id for id, node in nodes.items() if node.alias in tables}
-    tests = (node for node in nodes.values() if node.kind == "test" and "ignores_skipped" not in node.tags)
-    return ids | {test.id for test in tests if test.parents & ids}
+    return ids | {id for id, node in nodes.items() if node.kind == "test" and node.parents & ids}
 
 
-def idle_nodes(nodes: Nodes, never_received: set[str], seeds: bool) -> set[str]:
-    """What has nothing to do once it is built: subjects that were never received, reporting views, and seeds."""
+def idle_nodes(nodes: Nodes, never_received: set[str], *, seeds: bool, is_history: bool) -> set[str]:
+    """What has nothing to do once it is built: subjects that were never received, views, seeds and history's models."""
     idle = {id for id, node in nodes.items() if never_received.intersection(node.folders)}
     idle |= {id for id, node in nodes.items() if node.kind == "test" and node.parents & idle}
     idle |= {id for id, node in nodes.items() if node.kind == "seed" and seeds}
-    views = {id for id, node in nodes.items() if node.schema == "rpt" and node.strategy == "view"}
-    # A user's model that reads a report needs the report in tonight's ledger.
-    return idle if any(node.parents & views for id, node in nodes.items() if id not in views) else idle | views
+    idle |= {id for id, node in nodes.items() if "history" in node.tags and not is_history}
+    views = (node for node in nodes.values() if node.is_nightly and node.strategy == "view" and node.schema != "si")
+    return idle | {view.id for view in views if not view.reads_the_batch}

@@ -58,8 +58,8 @@ class Engine(ABC):
         """Make the working tables the published ones again, which hold that batch."""
 
     @abstractmethod
-    def land(self, stage: DuckDb) -> None:
-        """Give dbt the tables that the loader has staged in DuckDB."""
+    def migrate(self) -> bool:
+        """After a reset, bring a warehouse of an older format up to date. Returns whether it was one."""
 
     @abstractmethod
     def prepare(self, working: Database, project: Project) -> str:
@@ -78,6 +78,9 @@ class Engine(ABC):
 
     @abstractmethod
     def restore(self, batch_id: int) -> None: ...
+
+    def land(self, stage: DuckDb) -> None:
+        """Give dbt the tables that the loader has staged in DuckDB, where it cannot read them as they are."""
 
     def check_published(self, warn: Callable[[str], None]) -> None:
         """Deal with a client that has opened the published warehouse for writing."""

@@ -6,9 +6,9 @@ from itertools import groupby
 from typing import Any
 
 from dayclose.core.errors import Refusal
+from dayclose.core.project import FORMAT_VERSION
 from dayclose.core.sql import Database, literal
 
-FORMAT_VERSION = 2
 # The status in ops.c_load_dates of a check that did not hold.
 FAILED_CHECK = "untied"
 # The tables in ops that the loader creates, besides ops.format. Each starts with batch_id.

@@ -23,7 +23,7 @@
 #}
 {% macro duckdb__after_run() %}
     {% do share_ledger(true) %}
-    {% if 'tonight' in command_cache() and stored('w_rtl_curr_mcal_g') %}
+    {% if 'tonight' in command_cache() and existing('dw', 'w_rtl_curr_mcal_g') %}
         {% set is_large = run_query("select 1 from pragma_database_size() where used_blocks * block_size > 256e6") | length > 0 %}
         {% do run_query('set max_vacuum_tasks = ' ~ (0 if is_large and is_same_week() else 1000000)) %}
     {% endif %}

@@ -63,10 +63,3 @@
 {%- endmacro %}
 
 {% macro duckdb__run_ids(query) %}{{ query }}{% endmacro %}
-
-{% macro duckdb__can_renumber() %}{{ return(true) }}{% endmacro %}
-
-{# Changing the column's type is how DuckDB rewrites one column without logging each row. #}
-{% macro renumber_run(relation, old, new) -%}
-    alter table {{ relation }} alter run_id type integer using case when run_id = {{ old }} then {{ new }} else run_id end
-{%- endmacro %}

@@ -13,16 +13,12 @@
 {# The ledger is written once, when the command ends: a commit for each job would be slow, and they would collide. #}
 {% macro trino__record_job(entry) %}{% do command_cache().setdefault('entries', []).append(entry) %}{% endmacro %}
 
-{# Large tables are partitioned by date, and exports by run. Open ranges share the partition of their end, 2100-01-01. #}
+{# Exports are partitioned by run, and aggregates with a row per item, or per node and location, by the date in their key. #}
 {% macro trino__table_layout() %}
-    {% set name, strategy = this.identifier, config.get('incremental_strategy') %}
+    {% set key = config.get('unique_key') or [] %}
+    {% set is_large = 'prod_wid' in key or ('prod_dh_wid' in key and 'org_wid' in key) %}
     {% set column = config.get('meta', {}).get('partition_by') or (
-        'run_id' if strategy == 'export'
-        else none if not name.startswith('w_rtl_') or not ('_it_' in name or '_sc_lc_' in name) or is_scratch()
-        else 'to_dt' if strategy == 'upsert'
-        else 'wk_end_dt' if '_wk_' in name
-        else 'day_dt' if '_dy_' in name
-        else none
+        'run_id' if config.get('incremental_strategy') == 'export' else period_of(key) if is_large else none
     ) %}
     {% if column %}with (partitioning = array['{{ column }}']){% endif %}
 {% endmacro %}
@@ -57,7 +53,7 @@
         when matched then
             update set batch_id = new.batch_id, {{ each('# = old.# + new.#', sums) }}
         when not matched then
-            insert (batch_id, {{ each('#', key + sums) }}) values (new.batch_id, {{ each('new.#', key + sums) }})
+            insert (batch_id, {{ (key + sums) | join(', ') }}) values (new.batch_id, {{ each('new.#', key + sums) }})
     {% endset %}
     {{ return([merge]) }}
 {% endmacro %}
@@ -71,6 +67,3 @@
 
 {# As a list of numbers, so that whole partitions are dropped. #}
 {% macro trino__run_ids(query) %}{{ run_query(query).columns[0].values() | map('int') | join(', ') }}{% endmacro %}
-
-{# A run is a partition, which cannot be renamed, so each one is written whole. #}
-{% macro trino__can_renumber() %}{{ return(false) }}{% endmacro %}

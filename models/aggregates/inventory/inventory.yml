@@ -47,12 +47,10 @@ models:
       - *inv_in_tran_rtl_amt
 
   - name: w_rtl_inv_it_lc_wk_a
-    description: >
-      Closing stock by item, location and fiscal week. A new week starts as a copy of the positions, then follows
-      them.
+    description: "Closing stock by item, location and fiscal week. The open week is today's positions."
     data_tests:
       - one_row_per: {arguments: {key: [prod_wid, org_wid, wk_end_dt]}}
-    columns:
+    columns: &week_columns
       - *batch_id
       - {name: prod_wid, description: "Item version: row_wid of w_product_d."}
       - *org_wid
@@ -63,6 +61,10 @@ models:
       - *inv_in_tran_qty
       - *inv_in_tran_cost_amt
       - *inv_in_tran_rtl_amt
+
+  - name: inventory_closed_weeks
+    description: Closing stock by item and location for the weeks that have ended. Each is written once.
+    columns: *week_columns
 
   - name: w_rtl_inv_sc_lc_dy_a
     description: >

@@ -22,7 +22,7 @@ with stock as (
             stock.org_wid,
             {{ tonight().date }} as day_dt,
             {{ measures('inventory', 'stock.sign * # as #') }}
-        from {{ closed_and_opened(ref('w_rtl_inv_it_lc_dy_f')) }} as stock
+        from {{ ref('inventory_changes') }} as stock
         inner join {{ ref('w_product_d') }} as items on stock.prod_wid = items.row_wid
         union all
         select
@@ -30,7 +30,7 @@ with stock as (
             carried.org_wid,
             days.day_dt,
             {{ measures('inventory') }}
-        from {{ this }} as carried
+        from {{ widened('inventory', this) }} as carried
         inner join {{ ref('w_mcal_day_d') }} as days
             on days.day_dt between {{ restate_from() }} and {{ tonight().date }}
         where carried.day_dt = {{ tonight().previous_date }}

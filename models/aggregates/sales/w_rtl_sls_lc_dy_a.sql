@@ -18,7 +18,7 @@ with new_baskets as (
 -- Only a late line can belong to a basket that is already counted.
 late as (
     select * from new_baskets
-    where {{ 'false' if rebuilding() else may_be_known('sales') }}
+    where {{ 'false' if rebuilding() else may_be_known(none) }}
 ),
 
 known_baskets as (

@@ -1,3 +1,8 @@
 -- Promotions, as last sent.
 -- depends_on: {{ ref('w_rtl_curr_mcal_g') }}
-{{ sent_or_stored('promotion', source('stg', 'w_rtl_promo_dts'), stored('w_rtl_promo_d')) }}
+with latest as (
+    {{ sent_or_stored('promotion', source('stg', 'w_rtl_promo_dts'), none if rebuilding() else this) }}
+)
+
+select {{ declared('promotion').columns | join(', ') }}
+from latest

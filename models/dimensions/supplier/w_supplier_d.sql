@@ -1,3 +1,8 @@
 -- Suppliers, as last sent.
 -- depends_on: {{ ref('w_rtl_curr_mcal_g') }}
-{{ sent_or_stored('supplier', source('stg', 'w_supplier_dts'), stored('w_supplier_d')) }}
+with latest as (
+    {{ sent_or_stored('supplier', source('stg', 'w_supplier_dts'), none if rebuilding() else this) }}
+)
+
+select {{ declared('supplier').columns | join(', ') }}
+from latest

@@ -1,3 +1,3 @@
 -- The values that each attribute can have, all of them.
-select {{ each('#', declared('attr').columns) }}
+select {{ declared('attr').columns | join(', ') }}
 from {{ ref('w_rtl_attr_d') }}

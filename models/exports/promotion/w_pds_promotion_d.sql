@@ -1,3 +1,3 @@
 -- Promotions, all of them.
-select {{ each('#', declared('promotion').columns) }}
+select {{ declared('promotion').columns | join(', ') }}
 from {{ ref('w_rtl_promo_d') }}

@@ -6,30 +6,62 @@
 {# Discount, and any measure that is declared later, goes out as a plain total. #}
 {% set split = ['sls_qty', 'sls_amt', 'sls_profit_amt', 'ret_qty', 'ret_amt', 'ret_profit_amt'] %}
 {% set others = declared('sales').measures | reject('in', split + ['sls_tax_amt', 'ret_tax_amt']) | list %}
+{% set cells = dict(zip(others, others)) %}
+{% for side, prefix in sides.items() %}
+    {% for kind, code in kinds.items() %}
+        {% for name, measure in {'units': '_qty', 'retail': '_amt', 'profit': '_profit_amt'}.items() %}
+            {% set value = "case when rtl_type_code = '" ~ code ~ "' then " ~ prefix ~ measure ~ ' else 0 end' %}
+            {% do cells.update({side ~ '_' ~ kind ~ '_' ~ name: value}) %}
+        {% endfor %}
+    {% endfor %}
+{% endfor %}
 
 with profit as (
     select
-        {{ first_sent('sales', 'sls_profit_amt_lcl') }} as sls_since,
-        {{ first_sent('sales', 'ret_profit_amt_lcl') }} as ret_since
+        {{ first_sent(['SALES', 'INTRADAY'], 'sls_profit_amt_lcl') }} as sls_since,
+        {{ first_sent(['SALES', 'INTRADAY'], 'ret_profit_amt_lcl') }} as ret_since
 ),
 
-totals as (
+weeks as (
     select
         item_wid,
         location_wid,
         wk_end_dt,
-        {% for side, prefix in sides.items() %}
-            {% for kind, code in kinds.items() %}
-                {{ named_sums(
-                    side ~ '_' ~ kind,
-                    {'units': prefix ~ '_qty', 'retail': prefix ~ '_amt', 'profit': prefix ~ '_profit_amt'},
-                    "rtl_type_code = '" ~ code ~ "'"
-                ) }},
-            {% endfor %}
-        {% endfor %}
-        {{ each('cast(sum(#) as decimal(18, 4)) as #', others) }}
+        rtl_type_code,
+        {{ (split + others) | join(', ') }}
     from {{ weeks_to_export(this.identifier, ref('w_rtl_sls_trx_it_lc_dy_f'), ref('w_rtl_sls_it_lc_wk_a')) }} as weeks
+),
+
+-- Most totals are of one row: one retail type and one version. Grouping this many columns is slow, so they skip it.
+shared as (
+    select
+        item_wid,
+        location_wid,
+        wk_end_dt
+    from weeks
     group by item_wid, location_wid, wk_end_dt
+    having count(*) > 1
+),
+
+totals as (
+    {% for is_shared in (false, true) %}
+        select
+            {% for name, value in cells.items() %}
+                cast({{ 'sum' if is_shared }}({{ value }}) as decimal(18, 4)) as {{ name }},
+            {% endfor %}
+            item_wid,
+            location_wid,
+            wk_end_dt
+        from weeks
+        where
+            {{ 'not' if not is_shared }} exists (
+                select 1 from shared
+                where
+                    shared.item_wid = weeks.item_wid and shared.location_wid = weeks.location_wid
+                    and shared.wk_end_dt = weeks.wk_end_dt
+            )
+        {{ 'group by item_wid, location_wid, wk_end_dt' if is_shared else 'union all' }}
+    {% endfor %}
 )
 
 select

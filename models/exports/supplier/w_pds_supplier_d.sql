@@ -1,3 +1,3 @@
 -- Suppliers, all of them.
-select {{ each('#', declared('supplier').columns) }}
+select {{ declared('supplier').columns | join(', ') }}
 from {{ ref('w_supplier_d') }}

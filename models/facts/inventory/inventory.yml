@@ -22,16 +22,7 @@ models:
     data_tests:
       - aggregates_reconcile:
           name: inventory_aggregates_tie
-          arguments:
-            subject: inventory
-            aggregates:
-              - ref('w_rtl_inv_it_lc_g')
-              - ref('w_rtl_inv_dp_wk_a')
-              - ref('w_rtl_inv_dp_wk_cur_a')
-              - ref('w_rtl_inv_it_lc_wk_a')
-              - ref('w_rtl_inv_sc_lc_dy_a')
-              - ref('w_rtl_inv_sc_lc_wk_a')
-              - ref('w_rtl_inv_sc_lc_wk_cur_a')
+          arguments: {subject: inventory}
     columns:
       - &batch_id {name: batch_id, description: The batch that last wrote the row.}
       - *day_dt
@@ -55,7 +46,7 @@ models:
       - has_the_versions_of: {arguments: {dates: [from_dt, to_dt]}}
       - ranges_follow_on:
           arguments: {key: [item, org_num], from_column: from_dt, to_column: to_dt, by_member: true}
-    columns:
+    columns: &range_columns
       - *batch_id
       - *prod_wid
       - *org_wid
@@ -74,6 +65,20 @@ models:
       - {name: sent_dt, description: Date of the source's latest word on the position.}
       - {name: from_dt, description: First day of the range.}
       - *to_dt
+
+  - name: inventory_changes
+    description: "What tonight does to the stock ranges: FACTCLOSE's have sign -1, and FACTOPEN's 1."
+
+  - name: inventory_snapshots
+    description: The stock ranges that a history's snapshots make, with what is left of the stored ones that they touch.
+
+  - name: inventory_open
+    description: "The stock ranges that are open: today's positions."
+    columns: *range_columns
+
+  - name: inventory_closed
+    description: The stock ranges that have ended.
+    columns: *range_columns
 
   - name: w_rtl_inv_it_lc_g
     description: "Today's stock, one row per item and location."

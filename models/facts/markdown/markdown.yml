@@ -5,10 +5,7 @@ models:
       - one_row_per: {arguments: {key: [day_dt, wk_end_dt]}}
       - aggregates_reconcile:
           name: markdown_aggregates_tie
-          arguments:
-            subject: markdown
-            aggregates:
-              - ref('w_rtl_mkdn_it_lc_wk_a')
+          arguments: {subject: markdown}
     columns:
       - &batch_id {name: batch_id, description: The batch that last wrote the row.}
       - &day_dt {name: day_dt, description: The day.}

@@ -10,7 +10,7 @@ models:
       - has_the_versions_of: {arguments: {dates: [from_dt, to_dt]}}
       - ranges_follow_on:
           arguments: {key: [item, org_num], from_column: from_dt, to_column: to_dt, by_member: true}
-    columns:
+    columns: &range_columns
       - &batch_id {name: batch_id, description: The batch that last wrote the row.}
       - &prod_wid {name: prod_wid, description: "Item version: row_wid of w_product_d."}
       - &org_wid {name: org_wid, description: "Location version: row_wid of w_int_org_d."}
@@ -24,13 +24,24 @@ models:
       - {name: from_dt, description: First day of the range.}
       - {name: to_dt, description: Last day of the range. 2100-01-01 while it is open.}
 
+  - name: price_changes
+    description: "What tonight does to the price ranges: FACTCLOSE's have sign -1, and FACTOPEN's 1."
+
+  - name: price_snapshots
+    description: The price ranges that a history's snapshots make, with what is left of the stored ones that they touch.
+
+  - name: price_open
+    description: "The price ranges that are open: today's positions."
+    columns: *range_columns
+
+  - name: price_closed
+    description: The price ranges that have ended.
+    columns: *range_columns
+
   - name: w_rtl_price_it_lc_g
     description: "Today's prices, one row per item and location. They are never summed."
     data_tests:
       - one_row_per: {arguments: {key: [prod_wid, org_wid]}}
-      - matches_open_ranges:
-          name: price_positions_reconcile
-          arguments: {subject: price, fact: "ref('w_rtl_price_it_lc_dy_f')"}
     columns:
       - *batch_id
       - *prod_wid

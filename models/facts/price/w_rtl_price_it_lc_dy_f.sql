@@ -1,9 +1,22 @@
 -- Prices as date ranges. A new price, a reclassification or a new rate closes the open range and opens another.
-{{ config(
-    incremental_strategy='upsert',
-    unique_key=['prod_wid', 'org_wid', 'from_dt'],
-    incremental_predicates=["to_dt = date '2100-01-01'"],
-    full_refresh=false,
-) }}
+{{ config(incremental_strategy='view') }}
 
-{{ open_and_close('price', ref('w_rtl_price_it_lc_dy_fs'), ref('price_screened')) }}
+select
+    batch_id,
+    prod_wid,
+    org_wid,
+    {{ position_values('price') | join(', ') }},
+    sent_dt,
+    from_dt,
+    to_dt
+from {{ ref('price_closed') }}
+union all
+select
+    batch_id,
+    prod_wid,
+    org_wid,
+    {{ position_values('price') | join(', ') }},
+    sent_dt,
+    from_dt,
+    to_dt
+from {{ ref('price_open') }}

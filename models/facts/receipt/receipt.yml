@@ -34,12 +34,7 @@ models:
       - one_row_per: {arguments: {key: [day_dt, wk_end_dt]}}
       - aggregates_reconcile:
           name: receipt_aggregates_tie
-          arguments:
-            subject: receipt
-            aggregates:
-              - ref('w_rtl_invrc_it_lc_wk_a')
-              - ref('w_rtl_invrc_sc_lc_wk_a')
-              - ref('w_rtl_invrc_sc_lc_wk_cur_a')
+          arguments: {subject: receipt}
     columns:
       - *batch_id
       - *day_dt

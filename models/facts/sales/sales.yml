@@ -50,21 +50,7 @@ models:
       - one_row_per: {arguments: {key: [day_dt, wk_end_dt]}}
       - aggregates_reconcile:
           name: sales_aggregates_tie
-          arguments:
-            subject: sales
-            aggregates:
-              - ref('w_rtl_sls_dp_rg_wk_a')
-              - ref('w_rtl_sls_dp_rg_wk_cur_a')
-              - ref('w_rtl_sls_dp_wk_a')
-              - ref('w_rtl_sls_dp_wk_cur_a')
-              - ref('w_rtl_sls_it_dy_a')
-              - ref('w_rtl_sls_it_lc_wk_a')
-              - ref('w_rtl_sls_it_wk_a')
-              - ref('w_rtl_sls_lc_dy_a')
-              - ref('w_rtl_sls_sc_lc_dy_a')
-              - ref('w_rtl_sls_sc_lc_dy_cur_a')
-              - ref('w_rtl_sls_sc_lc_wk_a')
-              - ref('w_rtl_sls_sc_lc_wk_cur_a')
+          arguments: {subject: sales}
     columns:
       - *batch_id
       - *day_dt

@@ -18,18 +18,10 @@ models:
       - one_row_per: {arguments: {key: [day_dt, wk_end_dt]}}
       - aggregates_reconcile:
           name: transfer_in_aggregates_tie
-          arguments:
-            subject: transfer
-            aggregates:
-              - ref('w_rtl_invtsf_it_lc_wk_a')
-            renamed: [tsf_, tsf_in_]
+          arguments: {subject: transfer, renamed: [tsf_, tsf_in_]}
       - aggregates_reconcile:
           name: transfer_out_aggregates_tie
-          arguments:
-            subject: transfer
-            aggregates:
-              - ref('w_rtl_invtsf_it_lc_wk_a')
-            renamed: [tsf_, tsf_out_]
+          arguments: {subject: transfer, renamed: [tsf_, tsf_out_]}
     columns:
       - *batch_id
       - *day_dt

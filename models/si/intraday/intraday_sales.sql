@@ -1,7 +1,7 @@
 -- The intraday lines that tonight books: those of transactions that no SALES file has brought.
 {% set lines = source('stg', 'intraday_sales_fts') %}
-{% set fact, rejects = stored('w_rtl_sls_trx_it_lc_dy_f'), stored('rejects', 'ops') %}
-{% set locations = stored('w_int_org_d') %}
+{% set fact, rejects = stored('dw', 'w_rtl_sls_trx_it_lc_dy_f'), stored('ops', 'rejects') %}
+{% set locations = stored('dw', 'w_int_org_d') %}
 
 with in_files as (
     select
@@ -26,7 +26,12 @@ with in_files as (
     {% endif %}
 )
 
-select {{ each('lines.#', ['row_id', 'file_name', 'row_no', 'is_resend'] + declared('intraday').columns) }}
+select
+    lines.row_id,
+    lines.file_name,
+    lines.row_no,
+    lines.is_resend,
+    {{ each('lines.#', declared('intraday').columns) }}
 from {{ lines }} as lines
 where not exists (
     select 1 from in_files

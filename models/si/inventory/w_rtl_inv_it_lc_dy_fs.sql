@@ -1,4 +1,9 @@
 -- Tonight's stock positions.
 {{ config(incremental_strategy='view') }}
 
-{{ stage_fact('inventory', source('stg', 'w_rtl_inv_it_lc_dy_fts')) }}
+select
+    row_id,
+    file_name,
+    row_no,
+    {{ file_columns('inventory') }}
+from {{ source('stg', 'w_rtl_inv_it_lc_dy_fts') }}

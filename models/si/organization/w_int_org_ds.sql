@@ -1,2 +1,17 @@
--- Tonight's locations, each with the id of its parent.
-{{ split_members('organization', source('stg', 'w_int_org_dts'), source('stg', 'w_int_org_ds_dat')) }}
+-- The split, first half: tonight's locations, each with the id of its parent.
+{% set attributes, dat = member_attributes('organization'), source('stg', 'w_int_org_ds_dat') %}
+
+select distinct
+    org_num,
+    {{ attributes | join(', ') }},
+    district_node as parent_id,
+    delete_flg
+from {{ ref('organization_paths') }}
+union all
+-- A DAT file comes already split.
+select distinct
+    org_num,
+    {{ columns_or_null(dat if is_staged(dat), attributes, declared('organization').types) }},
+    coalesce(org_hier10_num, 'Unassigned') as parent_id,
+    delete_flg
+from {{ dat }}

@@ -1,2 +1,90 @@
 -- Every item as tonight would leave it. One that a full file lacks is flagged as deleted, and keeps its parent.
-{{ known_members('product', ref('w_product_ds'), ref('known_product_nodes'), stored('w_product_d')) }}
+{% set attributes = member_attributes('product') %}
+
+-- Two different rows for a key refuse the night. Taking one lets the other checks go on.
+with ranked as (
+    select
+        *,
+        row_number() over (partition by item order by parent_id) as choice
+    from {{ ref('w_product_ds') }}
+),
+
+sent as (
+    select * from ranked
+    where choice = 1
+),
+
+versions as (
+    {{ current_versions(
+        'product',
+        stored('dw', 'w_product_d'),
+        ['item', 'lvl4_prodcat_uid', 'delete_flg', 'placeholder_flg', 'flag_batch_id'] + attributes,
+    ) }}
+),
+
+previous as (
+    select
+        *,
+        lvl4_prodcat_uid as parent_id
+    from versions
+),
+
+merged as (
+    select
+        coalesce(sent.item, previous.item) as item,
+        {% for name in attributes %}
+            {{ latest_value('product', name) }} as {{ name }},
+        {% endfor %}
+        {{ latest_value('product', 'parent_id', level_columns('product', ['id', 'local_id'])) }} as parent_id,
+        case
+            when sent.item is not null then sent.delete_flg
+            when previous.placeholder_flg = 'N' and {{ is_deleted_if_missing('product', 'item') }} then 'Y'
+            else previous.delete_flg
+        end as delete_flg,
+        case when sent.item is null then previous.placeholder_flg else 'N' end as placeholder_flg,
+        previous.delete_flg as previous_delete_flg,
+        coalesce(previous.flag_batch_id, 0) as flag_batch_id
+    from sent
+    full outer join previous on sent.item = previous.item
+),
+
+admitted as (
+    select distinct item
+    from ({{ placeholders('item') }}) as placeholders
+    where item not in (select merged.item from merged)
+),
+
+items as (
+    select * from merged
+    union all
+    select
+        item,
+        {% for name in attributes %}
+            {{ "'Unassigned'" if name == 'item_desc' else 'null' }} as {{ name }},
+        {% endfor %}
+        'Unassigned' as parent_id,
+        'N' as delete_flg,
+        'Y' as placeholder_flg,
+        null as previous_delete_flg,
+        0 as flag_batch_id
+    from admitted
+)
+
+select
+    items.item,
+    {{ each('items.#', attributes) }},
+    items.delete_flg,
+    items.placeholder_flg,
+    case
+        when items.delete_flg <> items.previous_delete_flg then {{ tonight().batch_id }}
+        else items.flag_batch_id
+    end as flag_batch_id,
+    coalesce(parents.lvl4_prodcat_uid, 'Unassigned') as lvl4_prodcat_uid,
+    coalesce(parents.lvl5_prodcat_uid, 'Unassigned') as lvl5_prodcat_uid,
+    coalesce(parents.lvl6_prodcat_id, 'Unassigned') as lvl6_prodcat_id,
+    coalesce(parents.lvl7_prodcat_id, 'Unassigned') as lvl7_prodcat_id,
+    coalesce(parents.lvl8_prodcat_id, 'Unassigned') as lvl8_prodcat_id,
+    coalesce(parents.top_prodcat_id, 'Unassigned') as top_prodcat_id
+from items
+left join {{ ref('known_product_nodes') }} as parents
+    on items.parent_id = parents.node_id and parents.level_name = 'SUBCLASS'

@@ -1,6 +1,6 @@
 -- The rate into the primary currency on each day so far. A currency has no row for a day without a rate.
 with rates as (
-    {{ sent_or_stored('exch_rate', ref('w_exch_rate_gs'), stored('w_exch_rate_g')) }}
+    {{ sent_or_stored('exch_rate', ref('w_exch_rate_gs'), stored('dw', 'w_exch_rate_g')) }}
 ),
 
 spans as (

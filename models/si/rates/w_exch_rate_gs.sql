@@ -1,10 +1,10 @@
 -- Tonight's exchange rates. History may only add those that change no stored rate, nor today's.
-{% set columns = each('sent.#', declared('exch_rate').columns) %}
+{% set columns, known = each('sent.#', declared('exch_rate').columns), stored('dw', 'w_exch_rate_g') %}
 
 select {{ columns }}
 from {{ source('stg', 'w_exch_rate_dts') }} as sent
 {% if tonight().fills_the_past %}
-    left join {{ stored('w_exch_rate_g') }} as known
+    left join {{ known }} as known
         on sent.from_curcy_cd = known.from_curcy_cd and sent.to_curcy_cd = known.to_curcy_cd
 {% endif %}
 group by {{ columns }}

@@ -9,8 +9,9 @@ import duckdb
 from dayclose.core import disk
 from dayclose.core.errors import Busy, Refusal
 from dayclose.core.home import Home
-from dayclose.core.project import Project
+from dayclose.core.project import FORMAT_VERSION, Project
 from dayclose.core.sql import Database, DuckDb, connect, text
+from dayclose.warehouse import migration
 from dayclose.warehouse.duckdb import copying, integrity, intraday
 from dayclose.warehouse.engine import Engine
 from dayclose.warehouse.records import Published
@@ -67,9 +68,24 @@ class DuckDbEngine(Engine):
             copying.discard(self.home.working)
         self._copy(self.home.published, self.home.working)
 
-    def land(self, stage: DuckDb) -> None:
-        for path in self.home.parquet.iterdir():
-            disk.sync(path)
+    def migrate(self) -> bool:
+        """Only the working file changes. Readers get it with the batch."""
+        if not self.home.working.exists():
+            return False
+        with connect(self.home.working, read_only=True) as db:
+            if db.value("select version from ops.format") == FORMAT_VERSION:
+                return False
+        with connect(self.home.working) as db:
+            columns: dict[str, list[str]] = dict(
+                db.rows("""select schema_name || '.' || table_name, list(column_name order by column_index)
+                    from duckdb_columns() semi join duckdb_tables() using (table_oid) group by all""")
+            )
+            tables = migration.tables({table: table for table in columns})
+            statements = [f"create or replace table {table} as {new.query}" for table, new in tables.items()]
+            for view, query in migration.views(columns, "dw").items():
+                statements += [f"drop table {view}", f"create view {view} as {query}"]
+            db.execute_together(statements)
+        return True
 
     def prepare(self, working: Database, project: Project) -> str:
         intraday.create_view(working, self.home, project)

@@ -14,7 +14,7 @@ from dayclose.core.project import Project
 from dayclose.core.sql import Database, DuckDb, connect, text
 from dayclose.warehouse.engine import Engine
 from dayclose.warehouse.records import Published, ledger, skipped_tables
-from dayclose.warehouse.trino import landing, maintenance, pointer
+from dayclose.warehouse.trino import landing, maintenance, migrating, pointer
 from dayclose.warehouse.trino.connection import SOURCE, Trino, run_all, setting
 from dayclose.warehouse.trino.pointer import Pointer
 
@@ -100,6 +100,10 @@ class TrinoEngine(Engine):
         with Trino() as db:
             db.execute_together(["drop schema if exists work_si cascade", "create schema work_si"])
 
+    def migrate(self) -> bool:
+        with Trino() as db:
+            return migrating.migrate(db, self.pointer())
+
     def land(self, stage: DuckDb) -> None:
         landing.land(stage, self.home)
 
@@ -120,7 +124,11 @@ class TrinoEngine(Engine):
         with self.working() as db:
             # A table that failed half-way and was then skipped must not show.
             skipped = skipped_tables(db, batch_id)
-            tables = {name: at for name, at in pointer.working_tables(db).items() if name.split(".")[1] not in skipped}
+            tables = {
+                name: at
+                for name, at in pointer.working_tables(db, now.tables).items()
+                if name.split(".")[1] not in skipped
+            }
             pointer.switch(db, now, now.tables | tables, now.tables if moves_undo else now.restore)
 
     def can_restore(self, batch_id: int) -> bool:

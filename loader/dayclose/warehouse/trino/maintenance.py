@@ -13,7 +13,7 @@ CONTROL = ("control.pointer", "control.lease")
 def maintain(now: Pointer, keep: float) -> None:
     run_all(f"alter table {working(table)} execute optimize" for table in [*now.tables, *CONTROL])
     with Trino() as db:
-        tables = pointer.working_tables(db)
+        tables = pointer.working_tables(db, now.tables)
         pointer.switch(db, now, tables, now.restore)
         views = pointer.views(db)
 

@@ -11,7 +11,7 @@ from dayclose.warehouse.trino.connection import Trino, in_parallel, run_all
 
 SCHEMAS = ("dw", "ops", "rdx", "rpt")
 GENERATION = "(select generation from work_control.pointer)"
-# By schema.table: its snapshot and its columns.
+# By schema.table: its snapshot, its columns, and the types of any that the snapshot `lacks`.
 Tables = dict[str, dict[str, Any]]
 
 
@@ -35,15 +35,16 @@ def in_schemas(prefix: str) -> str:
     return f"table_schema in ({', '.join(text(prefix + schema) for schema in SCHEMAS)})"
 
 
-def working_tables(db: Trino) -> Tables:
+def working_tables(db: Trino, published: Tables) -> Tables:
     """Each working table's present snapshot."""
-    found: Tables = {}
-    for schema, table, column in db.rows(f"""
-        select table_schema, table_name, column_name from information_schema.columns
+    types: dict[str, dict[str, str]] = {}
+    for schema, table, column, type in db.rows(f"""
+        select table_schema, table_name, column_name, data_type from information_schema.columns
         join (select * from information_schema.tables where {in_schemas("work_")} and table_type = 'BASE TABLE')
             using (table_schema, table_name)
         where {in_schemas("work_")} and strpos(table_name, '__dbt_') = 0 order by ordinal_position"""):
-        found.setdefault(f"{schema.removeprefix('work_')}.{table}", {"columns": []})["columns"].append(column)
+        types.setdefault(f"{schema.removeprefix('work_')}.{table}", {})[column] = type
+    found: Tables = {table: {"columns": list(columns)} for table, columns in types.items()}
 
     def snapshots(db: Trino, tables: list[str]) -> list[Any]:
         selects = (
@@ -55,6 +56,11 @@ def working_tables(db: Trino) -> Tables:
     for rows in in_parallel(snapshots, (names[start : start + 20] for start in range(0, len(names), 20))):
         for table, snapshot in rows:
             found[table]["snapshot"] = snapshot
+            # A new column gets into a snapshot only with the next rows that are written.
+            if (old := published.get(table)) and old["snapshot"] == snapshot:
+                has = set(old["columns"]).difference(old.get("lacks", ()))
+                if lacks := {column: type for column, type in types[table].items() if column not in has}:
+                    found[table]["lacks"] = lacks
     return found
 
 
@@ -82,9 +88,9 @@ def pinned(definition: str) -> list[int]:
 
 def two_snapshots(table: str, old: dict[str, Any] | None, new: dict[str, Any], generation: int) -> str:
     def side(state: dict[str, Any], comparison: str) -> str:
-        columns = ", ".join(
-            f"{'' if column in state['columns'] else 'null as '}{name(column)}" for column in new["columns"]
-        )
+        absent = {column: "null" for column in new["columns"] if column not in state["columns"]}
+        absent |= {column: f"cast(null as {type})" for column, type in state.get("lacks", {}).items()}
+        columns = ", ".join(f"{absent.get(column, name(column))} as {name(column)}" for column in new["columns"])
         pinned_table = f"{working(table)} for version as of {state['snapshot']}"
         return f"select {columns} from {pinned_table} where {GENERATION} {comparison} {generation}"
 

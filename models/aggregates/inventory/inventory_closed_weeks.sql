@@ -1,0 +1,23 @@
+-- Closing stock by item and location for the weeks that have ended. Each is written once, on the night after it.
+{{ config(
+    incremental_strategy='append',
+    unique_key=['prod_wid', 'org_wid', 'wk_end_dt'],
+    meta={'restates': 'wk_end_dt', 'reconciles': false},
+) }}
+
+with weeks as (
+    select wk_end_dt
+    from {{ ref('w_mcal_day_d') }}
+    where
+        day_dt = wk_end_dt and wk_end_dt < {{ tonight().date }}
+        and (wk_end_dt >= {{ tonight().previous_date }} or {{ restated('wk_end_dt') }})
+)
+
+select
+    ranges.prod_wid,
+    ranges.org_wid,
+    weeks.wk_end_dt,
+    {{ measures('inventory') }}
+from {{ ref('w_rtl_inv_it_lc_dy_f') }} as ranges
+inner join weeks on weeks.wk_end_dt between ranges.from_dt and ranges.to_dt
+where ranges.to_dt >= least({{ restate_from() }}, {{ tonight().previous_date }})

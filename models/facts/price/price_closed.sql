@@ -1,0 +1,13 @@
+-- The price ranges that have ended. A night only adds FACTCLOSE's, less any that was replaced on the day it began.
+-- depends_on: {{ ref('price_snapshots') }}
+{{ config(incremental_strategy='append', full_refresh=false, meta={'restates': 'ranges', 'partition_by': 'to_dt'}) }}
+
+select
+    prod_wid,
+    org_wid,
+    {{ position_values('price') | join(', ') }},
+    sent_dt,
+    from_dt,
+    to_dt
+from {{ ref('price_snapshots') if backfill_span() else ref('price_changes') }}
+where to_dt < {{ end_of_time() }} and from_dt <= to_dt

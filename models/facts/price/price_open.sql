@@ -1,0 +1,24 @@
+-- The price ranges that are open: today's positions. Those that FACTCLOSE ends leave, and FACTOPEN's enter.
+-- depends_on: {{ ref('price_snapshots') }}
+-- depends_on: {{ ref('price_changes') }}
+{{ config(
+    incremental_strategy='open_close',
+    unique_key=['prod_wid', 'org_wid'],
+    full_refresh=false,
+    meta={'restates': 'ranges'},
+) }}
+
+select
+    prod_wid,
+    org_wid,
+    {{ position_values('price') | join(', ') }},
+    sent_dt,
+    from_dt,
+    to_dt,
+    sign
+{% if backfill_span() %}
+    from {{ ref('price_snapshots') }}
+    where to_dt = {{ end_of_time() }}
+{% else %}
+    from {{ ref('price_changes') }}
+{% endif %}
