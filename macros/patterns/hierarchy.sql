@@ -9,9 +9,9 @@
 {% endmacro %}
 
 {# What is overwritten on all versions of a member. #}
-{% macro member_attributes(subject, but=[]) %}
+{% macro member_attributes(subject) %}
     {% set file = declared(subject) %}
-    {{ return(file.columns | reject('in', file.key + level_columns(subject) + ['delete_flg'] + but) | list) }}
+    {{ return(file.columns | reject('in', file.key + level_columns(subject) + ['delete_flg']) | list) }}
 {% endmacro %}
 
 {# The id of the node for a blank level. Blank levels in a row share the id of the highest. #}

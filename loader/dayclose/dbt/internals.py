@@ -79,12 +79,8 @@ def for_one_command(manifest: Any, more_parents: dict[str, set[str]]) -> Iterato
             manifest.nodes[id].depends_on.nodes = own
         for node in manifest.nodes.values():
             if getattr(node, "extra_ctes_injected", False):
-                node.compiled, node.extra_ctes_injected, node.extra_ctes, node._pre_injected_sql = (
-                    False,
-                    False,
-                    [],
-                    None,
-                )
+                node.compiled = node.extra_ctes_injected = False
+                node.extra_ctes, node._pre_injected_sql = [], None
 
 
 def listener(manifest: Any, on_start: Callable[[str], None], on_end: Callable[[Result, int], None]) -> Any:
