@@ -10,6 +10,7 @@ sources:
             dat: W_RTL_INVRTV_IT_LC_DY_FS
             kind: transactions
             document: doc_num
+            returns: rtv_
             required: [item, org_num, day_dt, rtv_qty]
         columns:
           - {name: item, data_type: varchar, description: Item number.}

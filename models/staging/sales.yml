@@ -11,6 +11,7 @@ sources:
             kind: transactions
             document: sls_trx_id
             has_intraday: true
+            returns: ret_
             required: [sls_trx_id, item, org_num, day_dt, sls_qty, sls_amt_lcl]
             codes: {rtl_type_code: [R, P, C]}
         columns: &sales_columns

@@ -103,9 +103,8 @@ def plan(
                     "package RI_REPROCESS_DATA.zip to replace only its own files. To drop them, run with --force."
                 )
             is_extract = group[0].is_reprocess or any(package.extract_id for package in group)
-            steps.append(
-                Step(replace(entry, watermarks=entry.watermarks * is_extract, forced=force, settings=settings), group)
-            )
+            entry = replace(entry, watermarks=entry.watermarks * is_extract, is_lenient=False)
+            steps.append(Step(replace(entry, forced=force, settings=settings), group))
         elif not (entry.kind == "skip" and steps and steps[-1].entry.business_dt == day):
             steps.append(Step(replace(entry, forced=entry.forced or (force and day >= first_changed))))
     return steps

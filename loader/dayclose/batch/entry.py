@@ -33,6 +33,8 @@ class Entry:
     packages: list[str] = field(default_factory=list)
     forced: bool = False
     full_exports: bool = False
+    # Format 2 took files that have two readings, and a replay must still take them.
+    is_lenient: bool = False
     decisions: dict[str, str] = field(default_factory=dict)
     placeholders: list[dict[str, Any]] = field(default_factory=list)
     rebuild: list[str] = field(default_factory=list)
@@ -64,7 +66,7 @@ class Entry:
         try:
             content = disk.read_json(folder / NAME, dict[str, Any])
             check_format(content["format_version"], folder)
-            return msgspec.convert(content, cls)
+            return msgspec.convert({"is_lenient": content["format_version"] == 2} | content, cls)
         except (FileNotFoundError, KeyError, TypeError, ValueError) as error:
             raise damaged(folder / NAME) from error
 

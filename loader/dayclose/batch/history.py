@@ -8,6 +8,7 @@ from dayclose.batch import hooks, summary
 from dayclose.batch.entry import Entry
 from dayclose.batch.journal import Journal
 from dayclose.batch.state import State
+from dayclose.batch.validation import check_return_signs
 from dayclose.core import console, disk
 from dayclose.core.errors import Refusal
 from dayclose.core.project import Project
@@ -25,13 +26,15 @@ def read(state: State, project: Project, journal: Journal, entry: Entry, package
     folder, contexts = state.home.work / "history", state.published.contexts
     history = cached_history(folder)
     is_same = history and (history.sources == sources_of(packages) or history.digest == entry.digest)
-    if not (history and is_same and history.rules == rules_of(project, entry.settings, contexts)):
+    if not (history and is_same and history.rules == rules_of(project, entry.settings, contexts, entry.is_lenient)):
         console.say(f"Reading {', '.join(package.name for package in packages)}.")
         journal.enter("staging", title="history")
         for package in packages:
             hooks.before_unpack(state.home, package.path, package.name)
-        history = read_history(folder, packages, project, entry.settings, contexts)
-    summary.refuse_errors(history.received.findings, project.rules, "The history is refused, and nothing was loaded.")
+        history = read_history(folder, packages, project, entry.settings, contexts, entry.is_lenient)
+    check_return_signs(history.received, project, state.engine)
+    title = "The history is refused, and nothing was loaded."
+    summary.refuse_errors(history.received.findings, project.rules, title, entry.forced)
     return history
 
 

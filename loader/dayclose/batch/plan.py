@@ -15,6 +15,7 @@ from dayclose.batch.intraday import Closing
 from dayclose.batch.journal import Journal
 from dayclose.batch.stage import Batch
 from dayclose.batch.state import State
+from dayclose.batch.validation import check_return_signs
 from dayclose.core import console, disk
 from dayclose.core.errors import Refusal
 from dayclose.core.project import Project
@@ -66,7 +67,8 @@ class Planner:
         is_undated = not any(package.business_dt or package.is_kept for package in packages)
 
         def read(stage: DuckDb) -> Received:
-            received = Intake(stage, published.contexts, home.parquet).read(delivery)
+            received = Intake(stage, published.contexts, home.parquet, is_lenient=entry.is_lenient).read(delivery)
+            check_return_signs(received, self.project, self.state.engine)
             disk.remove(home.unpacked)
             if self.is_replay and is_undated and not entry.forced:
                 night.refuse_history(stage, self.project, received, day, packages[0])

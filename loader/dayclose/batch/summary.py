@@ -34,10 +34,11 @@ def describe(problem: dict[str, Any]) -> str:
     )
 
 
-def refuse_errors(findings: list[dict[str, Any]], rules: dict[str, dict[str, str]], title: str) -> None:
+def refuse_errors(findings: list[dict[str, Any]], rules: dict[str, dict[str, str]], title: str, forced: bool) -> None:
     """Refuse for the rules that the files alone break, before any batch is staged."""
     found = [rules[finding["rule_id"]] | finding | {"refuses": True} for finding in findings]
-    if errors := [describe(problem) for problem in found if problem["level"] == "error"]:
+    levels = ("error",) if forced else ("error", "guard")
+    if errors := [describe(problem) for problem in found if problem["level"] in levels]:
         raise Refusal("\n\n".join([title, *errors]))
 
 

@@ -4,9 +4,11 @@ import re
 
 from dayclose.core.errors import Refusal
 from dayclose.core.project import Project, Table
-from dayclose.core.sql import DuckDb, name
+from dayclose.core.sql import DuckDb, connect, name, read_parquet
+from dayclose.ingest import returns
 from dayclose.ingest.intake import Received
 from dayclose.ingest.package import squeezed
+from dayclose.warehouse.engine import Engine
 from dayclose.warehouse.records import Published
 
 FIRST_NIGHT = ("CALENDAR", "PRODUCT", "ORGANIZATION")
@@ -46,6 +48,18 @@ def check_master(received: Received, stage: DuckDb, table: Table, filled_before:
     ]
     if missing:
         received.note("missing_level", table.interface, *missing)
+
+
+def check_return_signs(received: Received, project: Project, engine: Engine) -> None:
+    for rows in received.files:
+        table = project.table_of(rows.interface)
+        if rows.return_sign_in and set(table.returns[:2]) & set(rows.filled):
+            with connect() as db:
+                lines = f"(select {table.select_list(rows.columns)} from {read_parquet(rows.parquet)})"
+                published = engine.published if engine.has_published() else None
+                found = returns.sign_in_doubt(db, table, lines, published, rows.return_sign_in)
+            if found:
+                received.note("negative_returns", rows.interface, f"{rows.file_name}: {found}")
 
 
 def primary_currency(received: Received, stage: DuckDb, stored: str | None) -> str | None:

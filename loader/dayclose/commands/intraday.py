@@ -1,22 +1,26 @@
 """Takes small sales files into the log and the live views. It starts no dbt, and runs beside a batch."""
 
-import shutil
+import re
 import tempfile
 from collections.abc import Collection
+from contextlib import nullcontext
 from datetime import UTC, datetime
 from pathlib import Path
 
 from dayclose.batch import intraday
 from dayclose.batch.state import State
-from dayclose.core import checksums, console, disk
+from dayclose.core import console, disk
 from dayclose.core.errors import Busy, Refusal
 from dayclose.core.home import Home
 from dayclose.core.project import Project, Table
 from dayclose.core.sql import Database, DuckDb, Row, connect, name, read_parquet, text
+from dayclose.ingest import headers, returns
 from dayclose.ingest.context import Context, in_force
 from dayclose.ingest.intake import SCHEMA
 from dayclose.ingest.lines import InputFile
+from dayclose.ingest.package import decoded
 from dayclose.ingest.reader import TypedRows, read_file
+from dayclose.ingest.unpacking import write_out
 from dayclose.warehouse.duckdb import intraday as live
 from dayclose.warehouse.engine import Engine
 from dayclose.warehouse.records import Published
@@ -24,6 +28,8 @@ from dayclose.warehouse.records import Published
 # A stored line cannot be taken back, so there must be room for many such amounts in a total of DECIMAL(18,4).
 LARGEST = 10**12
 HELD = "select record ->> 'sls_trx_id' from ops.rejects where state = 'held' and detail = 'sent intraday'"
+# As the macro id_as_number().
+NUMBER = re.compile(r"^'?0*(\d+)([.,]0+)?$", re.ASCII)
 STORES = "select org_num, curr_code as own from dw.w_int_org_d where current_flg = 'Y'"
 
 
@@ -62,15 +68,21 @@ def take_one(engine: Engine, table: Table, path: Path) -> None:
     if not path.is_file():
         raise Refusal(f"{path} is not a file.")
     with tempfile.TemporaryDirectory() as folder, connect() as db, live.lock(home), engine.published() as warehouse:
-        before, copy = path.stat(), Path(shutil.copyfile(path, Path(folder) / "sales.txt"))
+        before, copy = path.stat(), Path(folder, "sales.txt")
+        with path.open("rb") as stream:
+            file_id = write_out(stream, path.name, copy, home.settings.max_unpacked_gb * 10**9)[:32]
         if disk.is_being_written(path) or path.stat().st_mtime_ns != before.st_mtime_ns:
             raise Refusal(f"{path.name} is still being written. Give it again when it is whole.")
-        file_id = checksums.sha256(copy)[:32]
         if (kept := intraday.archived(home).get(file_id)) and intraday.is_whole(kept):
             return console.say(f"{path.name} is already loaded. Nothing changed.")
         published, lines, shown = Published.of(warehouse), Path(folder, "lines.parquet"), 0
         rows = read(db, table, published, path, copy)
         refuse_large_amounts(db, warehouse, table, path.name)
+        refuse_retyped_ids(db, warehouse, path.name)
+        if rows.return_sign_in and (
+            doubt := returns.sign_in_doubt(db, table, "lines", lambda: nullcontext(warehouse), rows.return_sign_in)
+        ):
+            raise Refusal(f"{path.name}: {doubt}")
         if rows.count:
             db.execute("create table stores (org_num varchar, own varchar)")
             db.insert("stores", warehouse.records(STORES))
@@ -90,6 +102,8 @@ def take_one(engine: Engine, table: Table, path: Path) -> None:
             shown += live_lines(warehouse, db.rows(sent))
     if rows.unknown:
         console.say(f"Warning: columns that SALES lacks were left out: {', '.join(rows.unknown)}")
+    if rows.totals:
+        console.say(f"Warning: line {', '.join(map(str, rows.totals))} was passed over as a row of totals.")
     also = f" {rows.count - shown:,} more repeat earlier lines, or are of transactions that a SALES file has brought."
     console.say(f"{path.name}: {shown:,} lines are live.{also * (shown < rows.count)}")
 
@@ -101,13 +115,14 @@ def live_lines(warehouse: Database, transactions: Collection[Row]) -> int:
 
 
 def read(db: DuckDb, table: Table, published: Published, path: Path, copy: Path) -> TypedRows:
-    own, whole_name = path.with_name(path.name + ".ctx"), str(table.dat if path.suffix.lower() == ".dat" else table.csv)
-    stored = in_force(published.contexts).get(whole_name, "")
-    context = Context.parse(own.read_text("utf-8-sig", "replace") if own.exists() else stored, own.name, table)
+    own, is_dat = path.with_name(path.name + ".ctx"), path.name.lower().endswith((".dat", ".dat.gz"))
+    whole_name, stored = str(table.dat if is_dat else table.csv), in_force(published.contexts)
+    content = decoded(own.read_bytes(), own.name) if own.exists() else stored.get(whole_name, "")
+    file = InputFile(table, path.name, whole_name, path=copy, context=Context.parse(content, own.name, table))
     db.execute(SCHEMA)
-    rows = read_file(
-        db, InputFile(table, path.name, whole_name, path=copy, context=context), copy.with_suffix(".parquet")
-    )
+    rows = read_file(db, file, copy.with_suffix(".parquet"))
+    if not own.exists() and (moved := headers.moved_column(file, rows.header, stored)):
+        raise Refusal(f"{moved} Give the file a {own.name} with its own #COLUMNLIST#.")
     if rows.malformed:
         raise Refusal("\n".join([f"{path.name} has {rows.malformed:,} malformed rows:", *rows.examples]))
     db.execute(f"""create table lines as
@@ -122,14 +137,34 @@ def read(db: DuckDb, table: Table, published: Published, path: Path, copy: Path)
     return rows
 
 
+def refuse_retyped_ids(db: DuckDb, warehouse: Database, file_name: str) -> None:
+    """The night would hold such a line, but until then the live views would show it under a member of its own."""
+    for key, dimension in (("item", "w_product_d"), ("org_num", "w_int_org_d")):
+        sent = {id: found[1] for (id,) in db.rows(f"select distinct {key} from lines") if (found := NUMBER.match(id))}
+        listed = f"(select unnest([{', '.join(map(text, sent))}]::varchar[]))"
+        known = {id for (id,) in warehouse.rows(f"select {key} from dw.{dimension} where {key} in {listed}")}
+        if unknown := {number: id for id, number in sent.items() if id not in known}:
+            for member, number in warehouse.rows(f"""
+                select {key}, regexp_extract({key}, {text(NUMBER.pattern)}, 1) as number from dw.{dimension}
+                where number in (select unnest([{", ".join(map(text, unknown))}])) order by 1 limit 1"""):
+                raise Refusal(
+                    f"{file_name}: {key.upper()} {unknown[number]} is unknown, and looks like {member} retyped as a "
+                    "number. Export the column as text. If it is new, give the file again once a night has brought it."
+                )
+
+
 def refuse_large_amounts(db: DuckDb, warehouse: Database, table: Table, file_name: str) -> None:
     """In the line's own currency, or at that currency's highest rate."""
     db.execute("create table rates (currency varchar, org_num varchar, rate double)")
     db.insert("rates", warehouse.records("""
-        select from_curcy_cd as currency, org_num, max(exchange_rate) as rate
-        from dw.w_exch_rate_g join dw.w_rtl_curr_mcal_g on to_curcy_cd = prime_currency_code
-        left join dw.w_int_org_d on curr_code = from_curcy_cd
-        group by all having max(exchange_rate) > 1"""))  # fmt: skip
+        select currency, org_num, max(rate) as rate
+        from (
+            select from_curcy_cd, to_curcy_cd, exchange_rate from dw.w_exch_rate_g
+            union all select to_curcy_cd, from_curcy_cd, 1 / exchange_rate from dw.w_exch_rate_g
+        ) as rates (currency, into_currency, rate)
+        join dw.w_rtl_curr_mcal_g on into_currency = prime_currency_code
+        left join dw.w_int_org_d on curr_code = currency
+        group by all having max(rate) > 1"""))  # fmt: skip
     measures = ", ".join(name(column.name) for column in table.columns if column.is_measure)
     for row, column, value in db.rows(f"""
         select row_no, upper(measure), amount

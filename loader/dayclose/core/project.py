@@ -35,6 +35,10 @@ class Column:
         return self.name.endswith(("_qty", "_amt_lcl"))
 
     @property
+    def is_amount(self) -> bool:
+        return self.name.endswith("_amt_lcl")
+
+    @property
     def default(self) -> str | None:
         return self.codes[0] if self.codes and not self.required else None
 
@@ -52,6 +56,8 @@ class Table:
     key: tuple[str, ...]
     levels: tuple[tuple[str, ...], ...]
     description: str
+    # The measures of a return, its units and its amount first.
+    returns: tuple[str, ...] = ()
 
     @property
     def is_fact(self) -> bool:
@@ -69,6 +75,7 @@ class Table:
     @classmethod
     def declared(cls, source: dict[str, Any]) -> "Table":
         meta = source["config"]["meta"]
+        returns = meta.get("returns", ())
         columns = tuple(
             Column(
                 column["name"],
@@ -89,6 +96,7 @@ class Table:
             tuple(meta.get("key", [])),
             tuple(tuple(lvl[role] for role in ("id", "local_id") if role in lvl) for lvl in meta.get("levels", [])),
             source.get("description", ""),
+            tuple(column.name for column in columns if column.is_measure and column.name.startswith(returns)),
         )
 
 

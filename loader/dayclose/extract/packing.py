@@ -69,5 +69,6 @@ def pack(job: Job, table: Table, before: dict[str, Mark], package: zipfile.ZipFi
     entity = Entity(job, table, before.get(name, Mark(name)))
     with package.open(f"{table.csv}", "w", force_zip64=True) as out:
         mode = (changes.transactions if table.kind == "transactions" else changes.keyed)(entity, out)
-    package.writestr(f"{table.csv}.ctx", f"#MODE#{mode}#\n#DELIMITER#,#\n#DECIMALSEPARATOR#.#\n")
+    spelling = "#DELIMITER#,#\n#DECIMALSEPARATOR#.#\n#NULLTEXT##\n#RETURNSIGN#positive#\n"
+    package.writestr(f"{table.csv}.ctx", f"#MODE#{mode}#\n{spelling}")
     return entity

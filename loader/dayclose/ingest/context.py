@@ -4,8 +4,11 @@ import io
 import re
 from dataclasses import dataclass, field
 
+import duckdb
+
 from dayclose.core.errors import Refusal
 from dayclose.core.project import Table
+from dayclose.core.sql import connect, text
 from dayclose.ingest.dates import format_pattern
 from dayclose.ingest.package import squeezed
 
@@ -21,6 +24,7 @@ SWITCH = {"TRUE": True, "YES": True, "Y": True, "1": True, "FALSE": False, "NO":
 TRIMS = {"LRTRIM": "trim", "LDRTRIM": "trim", "LTRIM": "ltrim", "RTRIM": "rtrim", "NOTRIM": ""}
 TRIMS |= {word: "trim" if on else "" for word, on in SWITCH.items()}
 LINE_ENDS = {"N", "RN", "R", "NEWLINE", "DETECTEDNEWLINE", "LF", "CRLF", "CR", "0X0A", "0X0D0A"}
+NULL_TEXTS = ("NULL", "null", "\\N")
 
 
 @dataclass
@@ -31,12 +35,22 @@ class Context:
     delimiter: str | None = None
     date_pattern: str | None = None
     decimal: str | None = None
-    encoding: str = "utf-8-sig"
+    zone: str | None = None
+    return_sign: str | None = None
+    # None until the context file names them.
+    null_texts: list[str] | None = None
+    encoding: str = "utf-8"
     skip: int = 0
     reject_limit: int = 0
     trim: str = "trim"
     ignore_blank_lines: bool = True
     columns: list[str] = field(default_factory=list)
+    # For a package that format 2 archived. What has two readings keeps the one that it was given then.
+    is_lenient: bool = False
+
+    @property
+    def empty_texts(self) -> list[str]:
+        return ["", *(NULL_TEXTS * (not self.is_lenient) if self.null_texts is None else self.null_texts)]
 
     @classmethod
     def parse(cls, content: str, file_name: str, table: Table) -> "Context":
@@ -72,12 +86,20 @@ class Context:
                 expect(len(self.delimiter) == 1 and self.delimiter != '"', "one character, or \\t")
             case "DATEFORMAT":
                 self.date_pattern = format_pattern(word)
-                expect(bool(self.date_pattern) or word == "AUTO", "a format such as DD/MM/YYYY or DD-MON-YY")
+                expect(bool(self.date_pattern) or word == "AUTO", "a format such as DD/MM/YYYY, or EXCEL")
             case "DECIMALSEPARATOR":
                 expect(value in (".", ","), "a point or a comma")
                 self.decimal = value
+            case "TIMEZONE":
+                expect(is_time_zone(value), "a time zone such as America/New_York, Europe/London or UTC")
+                self.zone = value
+            case "RETURNSIGN":
+                expect(word in ("POSITIVE", "NEGATIVE"), "positive or negative")
+                self.return_sign = word
+            case "NULLTEXT":
+                self.null_texts = [part.strip() for part in value.split(",") if word != "NONE" or value == "None"]
             case "CHARACTERSET":
-                self.encoding = "utf-8-sig" if squeezed(word) == "UTF8" else word
+                self.encoding = "utf-8" if squeezed(word) in ("UTF8", "UTF8SIG") else word
                 try:
                     io.TextIOWrapper(io.BytesIO(), self.encoding)
                 except LookupError:
@@ -110,6 +132,17 @@ def in_force(batches: list[dict[str, str]]) -> dict[str, str]:
     for sent in batches:
         stored = {name: content for name, content in stored.items() if re.sub(r"_\d+\.", ".", name) not in sent} | sent
     return stored
+
+
+def is_time_zone(zone: str) -> bool:
+    """An offset is refused: it knows no summer time, and the conventions for its sign differ."""
+    try:
+        with connect() as db:
+            return bool(db.rows(f"select timezone({text(zone)}, timestamptz '2024-01-01')")) and not re.search(
+                r"[+-]\d", zone
+            )
+    except duckdb.Error:
+        return False
 
 
 def expect(holds: bool, what: str) -> None:

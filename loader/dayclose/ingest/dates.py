@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, timedelta
 
 MONTHS = "JANUARY FEBRUARY MARCH APRIL MAY JUNE JULY AUGUST SEPTEMBER OCTOBER NOVEMBER DECEMBER"
-TIME = r"(?:[ T;,]+(?:[01]?\d|2[0-3])[:.][0-5]\d(?:[:.][0-5]\d(?:[.,]\d+)?)? ?(?:[AP]M|Z|UTC|[+-]\d\d(?::?\d\d)?)?)?"
+ZONE = r"(?:Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)"
+TIME = rf"(?:[ T;,]+(?:[01]?\d|2[0-3])[:.][0-5]\d(?:[:.][0-5]\d(?:[.,]\d+)?)? ?(?:[AP]M)? ?{ZONE}?)?"
+# A spreadsheet counts days from here, and gives the time as a fraction.
+SERIAL, SERIAL_EPOCH = r"(\d{5})(?:[.,]\d*)?", date(1899, 12, 30)
 YEAR, MONTH, DAY, NAME = r"(?P<y>\d{4})", r"(?P<m>\d\d?)", r"(?P<d>\d\d?)", r"(?P<m>[A-Z]{3,9})\.?"
 SPELLINGS = [
     ("plain", rf"{YEAR}(?P<m>\d\d)(?P<d>\d\d)(?:T?(?:[01]\d|2[0-3])[0-5]\d[0-5]\d)?"),
@@ -19,6 +22,8 @@ SPELLINGS = [
 
 
 def match(pattern: str, value: str) -> date | None:
+    if pattern == SERIAL:
+        return SERIAL_EPOCH + timedelta(int(serial[1])) if (serial := re.fullmatch(SERIAL, value, re.ASCII)) else None
     if not (found := re.fullmatch(pattern + TIME, value.strip().upper(), re.ASCII)):
         return None
     year, month = int(found["y"]), found["m"]
@@ -44,6 +49,8 @@ def parse_date(value: str) -> date | None:
 
 def format_pattern(date_format: str) -> str | None:
     """A pattern for a format in Oracle's letters, such as DD-MON-YY. A time after the date is ignored."""
+    if date_format.upper() == "EXCEL":
+        return SERIAL
     letters = re.sub(r'"?[T; ]*"?HH.*', "", date_format.upper())
     width = "" if letters.isalpha() else "?"
     parts = {"YYYY": YEAR, "RRRR": YEAR, "YY": r"(?P<y>\d\d)", "RR": r"(?P<y>\d\d)", "MONTH": NAME, "MON": NAME}

@@ -14,7 +14,7 @@ from dayclose.ingest.package import PARAMETERS, Package, base_name, squeezed
 
 
 def identify(name: str, project: Project) -> InputFile | None:
-    if found := re.fullmatch(r"(.*?)(?:[ _-]+(\d+))? *\. *(csv|dat) *(\.ctx)? *", name, re.I):
+    if found := re.fullmatch(r"(.*?)(?:[ _-]+(\d+))? *\. *(csv|dat)(?:\.gz)? *(\.ctx)? *", name, re.I):
         stem, part, extension, ctx = found.groups("")
         for table in project.tables:
             for whole in (table.csv, table.dat):
@@ -60,10 +60,12 @@ class Delivery:
             self.files += files
         self.currencies = sorted(currencies)
 
+        room = settings.max_unpacked_gb * 10**9
         for number, file in enumerate(self.files):
             file.path = folder / f"{number}.txt"
             file.text = packages[file.package].small_text(file.member) if file.is_context else ""
-            file.digest = packages[file.package].unpack(file.member, file.path)
+            file.digest = packages[file.package].unpack(file.member, file.path, room)
+            room -= file.path.stat().st_size
         self.digest = fingerprint(self.files, " ".join(sorted(self.unknown) + self.currencies))
         # What each package alone gives the night, so that it is known when it comes again by itself.
         self.digests = [fingerprint([f for f in self.files if f.package == n], name) for n, name in enumerate(named)]

@@ -76,8 +76,8 @@ def sources_of(packages: list[Package]) -> str:
     return str([(str(path), path.stat().st_size, path.stat().st_ctime_ns) for path in dict.fromkeys(paths)])
 
 
-def rules_of(project: Project, settings: Settings, stored: list[dict[str, str]]) -> str:
-    return str([project.fingerprint, settings, in_force(stored)])
+def rules_of(project: Project, settings: Settings, stored: list[dict[str, str]], is_lenient: bool) -> str:
+    return str([project.fingerprint, settings, in_force(stored), is_lenient])
 
 
 def cached_history(folder: Path) -> History | None:
@@ -88,7 +88,12 @@ def cached_history(folder: Path) -> History | None:
 
 
 def read_history(
-    folder: Path, packages: list[Package], project: Project, settings: Settings, stored: list[dict[str, str]]
+    folder: Path,
+    packages: list[Package],
+    project: Project,
+    settings: Settings,
+    stored: list[dict[str, str]],
+    is_lenient: bool,
 ) -> History:
     """`stored` is the warehouse's context files."""
     sources, names = sources_of(packages), [package.name for package in packages]
@@ -99,8 +104,9 @@ def read_history(
     delivery.files = without_repeats(delivery.files)
     with connect(folder / "scratch.duckdb") as db:
         db.execute(SCHEMA)
-        received = Intake(db, stored, folder, is_history=True).read(delivery)
-        history = History(str(folder), sources, rules_of(project, settings, stored), delivery.digest, names, received)
+        received = Intake(db, stored, folder, is_history=True, is_lenient=is_lenient).read(delivery)
+        rules = rules_of(project, settings, stored, is_lenient)
+        history = History(str(folder), sources, rules, delivery.digest, names, received)
         db.execute(f"copy stg.malformed to {text(folder / 'malformed.parquet')}")
         for table in project.tables:
             if table.is_fact and table.interface in received.interfaces:

@@ -8,6 +8,7 @@ from typing import Any
 from dayclose.core.errors import Refusal
 from dayclose.core.project import Table
 from dayclose.core.sql import DuckDb, read_parquet, text
+from dayclose.ingest import headers
 from dayclose.ingest.context import MODES, Context, in_force
 from dayclose.ingest.delivery import Delivery
 from dayclose.ingest.lines import InputFile
@@ -69,6 +70,7 @@ class Intake:
     stored_contexts: list[dict[str, str]]
     folder: Path
     is_history: bool = False
+    is_lenient: bool = False
     received: Received = field(default_factory=Received)
 
     def read(self, delivery: Delivery) -> Received:
@@ -107,6 +109,7 @@ class Intake:
         contexts = in_force([*self.stored_contexts, self.received.contexts])
         owner = file.name if file.name in contexts else file.whole_name
         context = Context.parse(contexts.get(owner, ""), owner + ".ctx", file.table)
+        context.is_lenient = self.is_lenient
         if self.is_history and owner not in self.received.contexts:
             context.mode = MODES[file.table.kind][0]  # The nights' spelling holds for history, but not their mode.
         if not self.is_history and (file.table.kind, context.mode) == ("positions", "REPLACE"):
@@ -129,6 +132,8 @@ class Intake:
                 continue
             taken[file.digest] = file
             parts.append(rows)
+            if rows.header:
+                self._remember_header(file, rows.header)
         if len({rows.mode for rows in parts}) > 1:
             note("unreadable_file", interface, "Its files have different #MODE# settings.")
         malformed, replacing = sum(rows.malformed for rows in parts), any(rows.mode == "REPLACE" for rows in parts)
@@ -144,4 +149,12 @@ class Intake:
             note("malformed_rows" if refused else "rejected_rows", interface, *examples, count=malformed)
         if unknown := dict.fromkeys(column or "(no name)" for rows in parts for column in rows.unknown):
             note("unknown_columns", interface, ", ".join(unknown), count=len(unknown))
+        if totals := [f"{rows.file_name} line {line}" for rows in parts for line in rows.totals]:
+            note("totals_rows", interface, *totals)
         self.received.files += parts
+
+    def _remember_header(self, file: InputFile, header: list[str]) -> None:
+        known = in_force([*self.stored_contexts, self.received.contexts])
+        if not self.is_lenient and (moved := headers.moved_column(file, header, known)):
+            self.received.note("columns_moved", file.table.interface, moved)
+        self.received.contexts |= headers.record(file, header)

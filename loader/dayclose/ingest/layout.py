@@ -12,6 +12,7 @@ from dayclose.ingest.lines import InputFile
 from dayclose.ingest.package import squeezed
 
 HEAD_LINES = 100
+UNDERLINE = r"[-=+ ]*[-=]{2}[-=+ ]*"
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,13 @@ class Layout:
     line_end: str
     names: list[str]
     columns: dict[int, Column]
+    # The file's own names, which differ from `names` under #COLUMNLIST#, and the lines above the rows.
+    header: list[str]
+    preamble: frozenset[str]
+
+    @property
+    def named(self) -> int:
+        return self.spare.start
 
     @property
     def unknown(self) -> list[str]:
@@ -28,7 +36,7 @@ class Layout:
 
     @property
     def spare(self) -> range:
-        """The nameless columns that separators at the header's end make. A value in one means a shifted row."""
+        """The nameless columns that separators at the end of each line make. A value in one means a shifted row."""
         return range(max(n for n, name in enumerate(self.names) if name) + 1, len(self.names))
 
 
@@ -58,28 +66,58 @@ def find_layout(file: InputFile) -> Layout:
     if not header:
         number = -1
         delimiter = max(delimiters, key=lambda mark: sum(len(fields(n, mark)) == len(listed) for n in range(len(head))))
-    for position, name in enumerate(header if listed else []):
-        if squeezed(name) in declared and squeezed(name) != squeezed("".join(listed[position : position + 1])):
-            raise Refusal(
-                f"{file.name} line {number + 1} has {name} as column {position + 1}, but "
-                f"{f'#COLUMNLIST# in {file.context.name}' if context.columns else 'the documented order'} "
-                f"gives another order: {', '.join(listed)}. Make the two agree."
-            )
-
-    names = listed or header
     skip = max(number + 1, context.skip)
+    if skip < len(head) and re.fullmatch(UNDERLINE, " ".join(fields(skip, delimiter))):
+        skip += 1
+    above = {n: fields(n, delimiter) for n in range(min(skip, len(head)))}
+    if not header:  # One of names that are not ours.
+        wide = [values for values in above.values() if sum(bool(squeezed(v)) for v in values) * 2 > len(listed)]
+        header = wide[-1] if wide else []
+    if listed:
+        check_order(file, header, listed)
+
+    names = with_spare_columns(listed or header, [fields(n, delimiter) for n in range(skip, len(head))])
     columns = {n: declared[squeezed(name)] for n, name in enumerate(names) if squeezed(name) in declared}
     check_columns(file, table, names, list(columns.values()))
-    for above in range(min(skip, len(head))):
-        values = fields(above, delimiter)
+    for line, values in above.items():
         keys = [values[n] for n, column in columns.items() if column.required and n < len(values)]
-        if above != number and len(values) == len(names) > 1 and all(keys) and is_data(values, columns):
+        if line != number and len(values) == len(names) > 1 and all(keys) and is_data(values, columns):
             raise Refusal(
-                f"{file.name} line {above + 1} looks like a row of data, but it stands above the header "
+                f"{file.name} line {line + 1} looks like a row of data, but it stands above the header "
                 "or within #SKIPHEADERS#, where it would be lost. Move or remove it."
             )
     ends = re.search(r"\r\n$|\r$", head[min(skip, len(head) - 1)]) if head else None
-    return Layout(delimiter, skip, ends[0] if ends else "\n", names, columns)
+    preamble = frozenset(head[n].strip() for n in above if n == number or len(names) > 1) - {""}
+    return Layout(delimiter, skip, ends[0] if ends else "\n", names, columns, header, preamble)
+
+
+def check_order(file: InputFile, header: list[str], listed: list[str]) -> None:
+    """A list takes columns by position, so a header must not name one of them at another."""
+    known = {squeezed(name) for name in [*listed, *(column.name for column in file.table.columns)]}
+    declared = {squeezed(column.name) for column in file.table.columns}
+    for position, name in enumerate(header):
+        here = "".join(listed[position : position + 1])
+        if not name or squeezed(name) == squeezed(here):
+            continue
+        is_ours = squeezed(name) in declared
+        is_others = not is_near_miss(name, here) and (
+            squeezed(name) in known or any(is_near_miss(name, other) for other in listed)
+        )
+        if is_ours or (is_others and not file.context.is_lenient):
+            source = f"#COLUMNLIST# in {file.context.name}" if file.context.columns else "the documented order"
+            raise Refusal(
+                f"{file.name} has {name} as column {position + 1} of its header, but {source} gives another order: "
+                f"{', '.join(listed)}. Make the two agree."
+            )
+
+
+def with_spare_columns(names: list[str], rows: list[list[str]]) -> list[str]:
+    """A separator may end every row and not the header, or the other way round. In only some, it is a shifted row."""
+    named = names[: max(n for n, name in enumerate(names) if name) + 1]
+    rows = [row for row in rows if len(row) >= len(named) and any(row) and row[: len(named)] != named]
+    if len(widths := set(map(len, rows))) == 1 and not any("".join(row[len(named) :]) for row in rows):
+        return named + [""] * (widths.pop() - len(named))
+    return names
 
 
 def is_data(values: list[str], columns: dict[int, Column]) -> bool:
@@ -105,7 +143,7 @@ def check_columns(file: InputFile, table: Table, names: list[str], present: list
 def is_near_miss(sent: str, declared: str) -> bool:
     """One word left out, or words that are shortened, spelled out or mistyped. LVL3 is no miss of LVL4."""
     ours, theirs = declared.upper().split("_"), re.findall(r"[^\W_]+", sent.upper())
-    if re.findall(r"\d+", sent) != re.findall(r"\d+", declared):
+    if not theirs or re.findall(r"\d+", sent) != re.findall(r"\d+", declared):
         return False
     if SequenceMatcher(None, squeezed(sent), squeezed(declared)).ratio() >= 0.93:
         return True

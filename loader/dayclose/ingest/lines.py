@@ -1,17 +1,22 @@
 """An unpacked file, as numbered lines and records."""
 
+import codecs
 import csv
 import re
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import webencodings
+
 from dayclose.core.errors import Refusal
 from dayclose.core.project import Table
 from dayclose.ingest.context import Context
-from dayclose.ingest.package import CHUNK, MAX_LINE
+from dayclose.ingest.unpacking import CHUNK, MAX_LINE
 
 UNDECODED = re.compile("[\udc80-\udcff\x00]")
+# Joining files leaves these in the middle of one.
+BOM, CTRL_Z = "\ufeff", "\x1a"
 
 
 @dataclass
@@ -37,11 +42,18 @@ class InputFile:
     def is_dat(self) -> bool:
         return self.whole_name.endswith(".dat")
 
+    @property
+    def encoding(self) -> str:
+        """A byte order mark overrules the context file."""
+        with self.path.open("rb") as file:
+            marked = webencodings.decode(file.read(3), "ascii")[1].name
+        return str(marked) if marked.startswith("utf") else self.context.encoding
+
     def lines(self) -> Generator[str, None, None]:
-        encoding = self.context.encoding.removesuffix("-sig").upper()
+        encoding = self.encoding.upper()
         remedy = f"Save it as UTF-8, or name its encoding in {self.context.name}, such as #CHARACTERSET#WINDOWS-1252#."
         # Bad bytes are kept as surrogates just long enough to say which line they are on.
-        with self.path.open(encoding=self.context.encoding, errors="surrogateescape", newline="") as file:
+        with self.path.open(encoding=encoding, errors="surrogateescape", newline="") as file:
             number = 0
             try:
                 while line := file.readline(MAX_LINE + 1):
@@ -51,16 +63,20 @@ class InputFile:
                     if bad := UNDECODED.search(line):
                         near = line[max(bad.start() - 20, 0) : bad.end() + 20].strip().encode(errors="surrogateescape")
                         raise Refusal(f"{self.name} line {number} is not {encoding} text: {repr(near)[1:]}. {remedy}")
-                    yield line
+                    yield line.replace(BOM, "").replace(CTRL_Z, "")
             except UnicodeError as error:
                 raise Refusal(f"{self.name} is not {encoding} text after line {number}. {remedy}") from error
 
     def count_lines(self) -> int | None:
-        """Lines up to the last one that is not empty, or None if their ends are mixed."""
+        """Lines up to the last one that is not empty, or None if their ends are mixed or they need cleaning."""
         feeds = returns = 0
         tail = b""
         with self.path.open("rb") as file:
             while chunk := file.read(CHUNK):
+                start = len(codecs.BOM_UTF8) * (not tail)
+                has_bom = b"\xef" in chunk and chunk.find(codecs.BOM_UTF8, start) >= 0
+                if has_bom or codecs.BOM_UTF8 in tail[-2:] + chunk[:2] or CTRL_Z.encode() in chunk:
+                    return None
                 feeds += chunk.count(b"\n")
                 returns += chunk.count(b"\r") if b"\r" in chunk else 0
                 tail = (tail + chunk[-1000:])[-1000:]
@@ -80,7 +96,7 @@ class InputFile:
                 continue
         return None
 
-    def records(self, delimiter: str, skip: int) -> Iterator[tuple[int, str, list[str] | None]]:
+    def records(self, delimiter: str, skip: int, width: int) -> Iterator[tuple[int, str, list[str] | None]]:
         """Each record's first line number, raw text and fields."""
         csv.field_size_limit(MAX_LINE)
         lines = enumerate(self.lines(), 1)
@@ -88,12 +104,31 @@ class InputFile:
             if number <= skip:
                 continue
             fields = self.split(raw, delimiter)
-            if fields is None and raw.count('"') % 2:
-                while fields is None:
-                    more = next(lines, (0, ""))[1]
-                    raw += more
-                    fields = self.split(raw, delimiter) if '"' in more else None
-                    if fields is None and (not more or len(raw) > MAX_LINE or raw.count('"') % 2 == 0):
-                        # No reject limit covers this: nobody can tell how many rows the quote swallowed.
-                        raise Refusal(f'{self.name} line {number} opens a quote that is never closed. Write a " as "".')
+            if fields is None and self.split(raw + '"', delimiter):
+                raw, fields = self._rest_of_record(number, raw, (line for _, line in lines), delimiter, width)
             yield number, raw.rstrip("\r\n"), fields
+
+    def _rest_of_record(
+        self, number: int, first: str, lines: Iterator[str], delimiter: str, width: int
+    ) -> tuple[str, list[str]]:
+        """No reject limit covers a fault here: nobody can tell how many rows the quote swallowed."""
+        parts, size, remedy = [first], len(first), 'Quote a value that has a " in it, and write that one as "".'
+        for line in lines:
+            parts.append(line)
+            if (size := size + len(line)) > MAX_LINE:
+                break
+            if '"' not in line.replace('""', ""):
+                continue
+            if fields := self.split(raw := "".join(parts), delimiter):
+                quoted = re.compile(f'"[^"]*"(?= *({re.escape(delimiter)}|\r?$))')
+                rows = sum(quoted.sub("", part).count(delimiter) + 1 == width > 1 for part in parts)
+                if rows * 2 > len(parts) and not self.context.is_lenient:
+                    raise Refusal(
+                        f"{self.name} line {number} opens a quote that closes on line {number + len(parts) - 1}, "
+                        f"and the lines in it look like rows. {remedy}"
+                    )
+                return raw, fields
+            # It may end in a further value that runs over the line.
+            if not 0 < len(self.split(raw + '"', delimiter) or []) <= width:
+                break
+        raise Refusal(f"{self.name} line {number} opens a quote that is never closed. {remedy}")

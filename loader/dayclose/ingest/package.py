@@ -3,6 +3,7 @@
 import hashlib
 import re
 import shutil
+import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -12,13 +13,14 @@ from lzma import LZMAError
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+import webencodings
+
 from dayclose.core import disk
 from dayclose.core.errors import Refusal
 from dayclose.ingest.dates import parse_date
+from dayclose.ingest.unpacking import DEFLATE64, MAX_LINE, inflate_64, write_out
 
 MAX_ENTRIES = 10_000
-MAX_LINE = 1_000_000
-CHUNK = 8 << 20
 PARAMETERS = "RA_SRC_CURR_PARAM_G.dat"
 REPROCESS = "RI_REPROCESS_DATA"
 LITTER = re.compile(r"(^|/)(__MACOSX/.*|\.DS_Store|\._[^/]*|Thumbs\.db|desktop\.ini|~\$[^/]*|\.~lock\.[^/]*)$", re.I)
@@ -41,6 +43,13 @@ def package_path(folder: Path, number: int) -> Path:
 
 def base_name(member: str) -> str:
     return PurePosixPath(member.replace("\\", "/")).name
+
+
+def decoded(content: bytes, name: str) -> str:
+    try:
+        return str(webencodings.decode(content, "utf-8", "strict")[0])
+    except UnicodeDecodeError:
+        raise Refusal(f"{name} is not UTF-8. Save it as UTF-8.") from None
 
 
 class Package:
@@ -92,13 +101,20 @@ class Package:
             raise Refusal(f"{self.name}: {error}. Zip it again with the usual deflate method.") from error
 
     @contextmanager
-    def open(self, member: str) -> Iterator[IO[bytes]]:
+    def open(self, member: str, scratch: Path | None = None) -> Iterator[IO[bytes]]:
         if self.path.is_dir():
             with (self.path / member).open("rb") as file:
                 yield file
-        else:
-            with self.zip() as archive, archive.open(member) as stream:
-                yield stream
+            return
+        with self.zip() as archive:
+            if archive.getinfo(member).compress_type != DEFLATE64:
+                with archive.open(member) as stream:
+                    yield stream
+                return
+            with tempfile.TemporaryFile(dir=scratch) as inflated:
+                inflate_64(archive, archive.getinfo(member), inflated)
+                inflated.seek(0)
+                yield inflated
 
     def contents(self) -> dict[str, bytes]:
         """A hash of each file."""
@@ -112,21 +128,12 @@ class Package:
         if self.members[member] > MAX_LINE:
             raise Refusal(f"{base_name(member)} is over {MAX_LINE:,} bytes, far too large for what it is.")
         with self.open(member) as stream:
-            try:
-                return stream.read().decode("utf-8-sig")
-            except UnicodeDecodeError:
-                raise Refusal(f"{base_name(member)} is not UTF-8. Save it as UTF-8.") from None
+            return decoded(stream.read(), base_name(member))
 
-    def unpack(self, member: str, target: Path) -> str:
+    def unpack(self, member: str, target: Path, limit: float) -> str:
         """Write the file out, and return the hash of its contents."""
-        digest = hashlib.sha256()
-        with self.open(member) as stream, target.open("wb") as out:
-            while chunk := stream.read(CHUNK):
-                if len(chunk) > MAX_LINE and b"\n" not in chunk and b"\r" not in chunk:
-                    raise Refusal(f"{base_name(member)} has a line of over {MAX_LINE:,} characters. Is it a text file?")
-                digest.update(chunk)
-                out.write(chunk)
-        return digest.hexdigest()
+        with self.open(member, target.parent) as stream:
+            return write_out(stream, base_name(member), target, limit)
 
     def _list(self) -> dict[str, int]:
         if self.path.is_dir():

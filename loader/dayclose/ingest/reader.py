@@ -14,8 +14,10 @@ import duckdb
 from dayclose.core.sql import DuckDb, name, one_file, text
 from dayclose.ingest.layout import Layout, find_layout
 from dayclose.ingest.lines import InputFile
-from dayclose.ingest.package import MAX_LINE
-from dayclose.ingest.values import Spelling, trimmed
+from dayclose.ingest.not_data import NotData
+from dayclose.ingest.returns import with_positive_returns
+from dayclose.ingest.unpacking import MAX_LINE
+from dayclose.ingest.values import Spelling
 
 PARQUET = "format parquet, compression uncompressed, write_bloom_filter false, dictionary_size_limit 256"
 
@@ -37,6 +39,12 @@ class TypedRows:
     malformed: int = 0
     is_ambiguous: bool = False
     examples: list[str] = field(default_factory=list)
+    # The lines that were passed over as totals.
+    totals: list[int] = field(default_factory=list)
+    # Under #COLUMNLIST#, the names that the file gives its columns.
+    header: list[str] = field(default_factory=list)
+    # The context file to which #RETURNSIGN# would be added, unless it has that line.
+    return_sign_in: str = ""
     # It holds some of its file's rows, each with its row_no.
     is_numbered: bool = False
 
@@ -56,6 +64,8 @@ def read_file(db: DuckDb, file: InputFile, parquet: Path) -> TypedRows:
     if not read_directly(db, file, layout, result):
         read_line_by_line(db, file, layout, result)
     result.filled, result.unknown = filled_columns(db, parquet), layout.unknown
+    result.header = layout.header if file.context.columns else []
+    result.return_sign_in = "" if file.context.return_sign or file.context.is_lenient else file.context.name
     return result
 
 
@@ -70,13 +80,15 @@ def filled_columns(db: DuckDb, parquet: Path) -> list[str]:
 def read_directly(db: DuckDb, file: InputFile, layout: Layout, result: TypedRows) -> bool:
     """DuckDB can lose rows in silence after an odd line end or quote, so it must return one row for each line."""
     lines = file.count_lines()
-    if lines is None or file.context.encoding != "utf-8-sig" or not file.context.ignore_blank_lines:
+    if lines is None or file.encoding != "utf-8" or not file.context.ignore_blank_lines:
         return False
     rows = direct_rows(file, layout)
     for survey in (False, True):
         try:
-            spelling = Spelling.survey(db, file, layout, rows) if survey else Spelling(file)
-            result.count = write(db, layout, typed(rows, layout, spelling), result.parquet, "error('a malformed row')")
+            spelling = (
+                Spelling.survey(db, file.context, layout, rows) if survey else Spelling.plain(file.context, layout)
+            )
+            result.count = write(db, file, layout, spelling, rows, result.parquet, "error('a malformed row')")
             return result.count == lines - layout.skip
         except duckdb.OperationalError:
             raise
@@ -106,7 +118,7 @@ def direct_rows(file: InputFile, layout: Layout) -> str:
     )
     # It also keeps the quotes of a value that is padded in front of them.
     padded = [f"(prefix(c{n}, ' ') and '\"' in c{n})" for n, col in layout.columns.items() if col.type == "varchar"]
-    doubt = " or ".join([f"c{width - 1} is null", "surplus is not null", *padded])
+    doubt = " or ".join([f"c{width - 1} is null", "surplus is not null", *padded, *NotData(file, layout).doubts])
     return f"(select *, case when {doubt} then 'irregular' end as fault from {source})"
 
 
@@ -116,35 +128,41 @@ def typed(rows: str, layout: Layout, spelling: Spelling) -> str:
     return f"(select *, {values} from {rows})"
 
 
-def faults(layout: Layout) -> list[tuple[str, int | None, str]]:
+def faults(layout: Layout, spelling: Spelling) -> list[tuple[str, int | None, str]]:
     """Each way in which a row can be malformed: its condition, its column, and fixed words if it has any."""
     found: list[tuple[str, int | None, str]] = []
     for n, column in layout.columns.items():
-        found.append((f"v{n} is null and {trimmed(f'c{n}')} <> ''", n, ""))
+        found.append((spelling.is_unreadable(f"c{n}", f"v{n}", column), n, ""))
         if column.must_be_filled:
             found.append((f"v{n} is null", None, f"{column.name.upper()} is empty"))
-    first = min(n for n, column in layout.columns.items() if column.required)
-    found.append((f"c{first} = {text(layout.names[first])}", None, "repeats the header"))
     found += [(f"trim(c{n}) <> ''", None, "has a value past the last named column") for n in layout.spare]
     return found
 
 
-def write(db: DuckDb, layout: Layout, rows: str, parquet: str, if_malformed: str) -> int:
-    malformed = " or ".join(["fault is not null", *(f"({condition})" for condition, _, _ in faults(layout))])
-    columns = ", ".join(f"v{n} as {name(column.name)}" for n, column in layout.columns.items())
+def write(
+    db: DuckDb, file: InputFile, layout: Layout, spelling: Spelling, rows: str, parquet: str, if_malformed: str
+) -> int:
+    malformed = " or ".join(["fault is not null", *(f"({condition})" for condition, _, _ in faults(layout, spelling))])
+    values = {column.name: f"v{n}" for n, column in layout.columns.items()}
+    if file.context.return_sign == "NEGATIVE":
+        values = with_positive_returns(file.table, values)
+    columns = ", ".join(f"{value} as {name(column)}" for column, value in values.items())
     keep = f"case when {malformed} then {if_malformed} else true end"
-    return int(db.value(f"copy (select {columns} from {rows} where {keep}) to {text(parquet)} ({PARQUET})"))
+    query = f"select {columns} from {typed(rows, layout, spelling)} where {keep}"
+    return int(db.value(f"copy ({query}) to {text(parquet)} ({PARQUET})"))
 
 
 def read_line_by_line(db: DuckDb, file: InputFile, layout: Layout, result: TypedRows) -> None:
-    width = len(layout.names)
+    width, not_data = len(layout.names), NotData(file, layout)
     numbered = file.path.with_suffix(".numbered")
     with numbered.open("w", encoding="utf-8", newline="") as out:
         writer = csv.writer(out, quoting=csv.QUOTE_ALL, lineterminator="\n")
-        for line, raw, fields in file.records(layout.delimiter, layout.skip):
+        for line, raw, fields in file.records(layout.delimiter, layout.skip, width):
+            if not_data.passes_over(line, raw, fields):
+                continue
             if fields is None:
                 fault = "has a stray quote"
-            elif not "".join(fields).strip(" \t\u00a0\x1a"):
+            elif not "".join(fields).strip(" \t\u00a0"):
                 if file.context.ignore_blank_lines:
                     continue
                 fault = "is blank, and #IGNOREBLANKLINES# is false"
@@ -157,25 +175,30 @@ def read_line_by_line(db: DuckDb, file: InputFile, layout: Layout, result: Typed
         f"""delim = ',', quote = '"', escape = '"', new_line = '\\n', max_line_size = {MAX_LINE * 16}""",
     )
     source = f"(select * replace (nullif(fault, '') as fault) from {source})"
-    spelling = Spelling.survey(db, file, layout, source)
-    rows = typed(source, layout, spelling)
-    result.count = write(db, layout, rows, result.parquet, "false")
+    spelling = Spelling.survey(db, file.context, layout, source)
+    result.count = write(db, file, layout, spelling, source, result.parquet, "false")
+    result.totals = not_data.totals
+    note_faults(db, file, layout, spelling, typed(source, layout, spelling), result)
+    numbered.unlink()
 
-    details = []
-    for condition, n, words in faults(layout):
+
+def note_faults(db: DuckDb, file: InputFile, layout: Layout, spelling: Spelling, rows: str, result: TypedRows) -> None:
+    details, doubts = [], []
+    for condition, n, words in faults(layout, spelling):
         said = text(words)
         if n is not None:
-            column = layout.columns[n]
+            complaints = spelling.complaints(f"c{n}", layout.columns[n])
+            reason = " ".join(f"when {complaint.condition} then {text(complaint.words)}" for complaint in complaints)
             value = f"replace(left(c{n}, 60), chr(10), ' ')"
-            said = f"{text(column.name.upper())} || ' ''' || {value} || ''' ' || {spelling.complaint(f'c{n}', column)}"
+            said = f"{text(layout.columns[n].name.upper())} || ' ''' || {value} || ''' ' || case {reason} end"
+            doubts += [f"({condition} and {c.condition})" for c in complaints if c.has_two_readings]
         details.append(f"when {condition} then {said}")
-    ambiguous = " or ".join(f"({spelling.is_ambiguous(f'c{n}', column)})" for n, column in layout.columns.items())
     keys = {column.name: f"v{n}" for n, column in layout.columns.items()}
     db.execute(f"""
         create or replace temporary table faults as
         select line::bigint as line, raw_text,
             {keys.get("item", "null")} as item, {keys.get("org_num", "null")} as org_num,
-            coalesce(fault, case {" ".join(details)} end) as detail, {ambiguous} as ambiguous
+            coalesce(fault, case {" ".join(details)} end) as detail, {" or ".join(doubts) or "false"} as ambiguous
         from {rows} where detail is not null;
         insert into stg.malformed by name
         select {text(file.table.interface)} as interface, {text(file.name)} as file_name, * exclude (ambiguous)
@@ -188,4 +211,3 @@ def read_line_by_line(db: DuckDb, file: InputFile, layout: Layout, result: Typed
         order by row_number() over (partition by regexp_replace(detail, ' ''.*'' ', '') order by line), line limit 10
     """)
     result.examples = [f"{file.name} line {line}: {detail}" for line, detail in sorted(examples)]
-    numbered.unlink()

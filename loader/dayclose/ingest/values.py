@@ -1,165 +1,98 @@
 """SQL that turns a file's text into typed values, strictly: what is not plainly a value becomes null."""
 
-from dataclasses import dataclass, field
-from datetime import date
+from dataclasses import dataclass
 
 from dayclose.core.project import Column
 from dayclose.core.sql import DuckDb, text
-from dayclose.ingest import dates
+from dayclose.ingest.context import Context
+from dayclose.ingest.date_columns import Dates
 from dayclose.ingest.layout import Layout
-from dayclose.ingest.lines import InputFile
+from dayclose.ingest.number_columns import Numbers
+from dayclose.ingest.patterns import Complaint, among, matches, trimmed
 
-# Over 500 years of days: a column with more different values than this is not dates.
-MAX_DATES = 200_000
-SPACES = " '\u2019\u00a0\u202f"
-BLANKS = text(" \t\u00a0")
 SPREADSHEET_ID = r"\d([.,]\d+)?[Ee]\+\d+"
-
-
-def number_pattern(decimal: str) -> str:
-    group = "," if decimal == "." else r"\."
-    grouped = rf"[1-9]\d{{0,2}}(({group}\d{{3}})+|([{SPACES}]\d{{3}})+)|[1-9]\d?({group}\d\d)+{group}\d{{3}}"
-    return rf"[+-]?({grouped}|\d*)([{decimal}]\d*)?([eE][+-]?\d+)?"
-
-
-def matches(value: str, pattern: str) -> str:
-    return f"regexp_full_match({value}, {text(pattern)})"
-
-
-def day_part(raw: str) -> str:
-    """Without its time, a date has few enough distinct values to be looked up."""
-    compact = text(r"^(\d{8})T?([01]\d|2[0-3])[0-5]\d([0-5]\d)?$")
-    return f"regexp_replace(regexp_replace(trim({raw}), {text(dates.TIME + '$')}, '', 'i'), {compact}, '\\1')"
-
-
-def signed(raw: str) -> str:
-    """Accountants write (5) and 5- for -5."""
-    return rf"regexp_replace(replace(trim({raw}, {BLANKS}), chr(8722), '-'), '^(?:\((.*)\)|(.*\d)-)$', '-\1\2')"
+# What programs and spreadsheets write for a missing value, and what a code could also be.
+MISSING = ("nan", "NaN", "NaT", "<NA>", "#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!")
+NOT_CURRENCIES = ("NAN", "NAT", "NIL", "NUL")
 
 
 @dataclass
 class Spelling:
-    """How one file writes numbers and dates. Until it is surveyed, only the plain forms are taken."""
+    """How one file writes its values. Until it is surveyed, only the plain forms are taken."""
 
-    file: InputFile
-    surveyed: bool = False
-    decimal: str = "."
-    settled: bool = False
-    dates: dict[str, date] = field(default_factory=dict)
-    ambiguous_dates: set[str] = field(default_factory=set)
+    context: Context
+    dates: Dates
+    numbers: Numbers
 
     @classmethod
-    def survey(cls, db: DuckDb, file: InputFile, layout: Layout, rows: str) -> "Spelling":
+    def plain(cls, context: Context, layout: Layout) -> "Spelling":
+        return cls(context, Dates(context), Numbers(context, expects_comma=layout.delimiter == ";"))
+
+    @classmethod
+    def survey(cls, db: DuckDb, context: Context, layout: Layout, rows: str) -> "Spelling":
         def all_values(kind: str) -> str:
             columns = [f"c{n}" for n, column in layout.columns.items() if column.type.startswith(kind)]
             return f"(select distinct unnest([{', '.join(columns) or 'null::varchar'}]) as raw from {rows})"
 
-        spelling = cls(file, True, file.context.decimal or ".", bool(file.context.decimal))
-        found = db.rows(
-            f"select distinct {day_part('raw')} from {all_values('date')} where raw <> '' limit {MAX_DATES}"
-        )
-        spelling.dates, spelling.ambiguous_dates = dates.read_all((raw for (raw,) in found), file.context.date_pattern)
-        if not spelling.settled:
-            point, comma = (matches(signed("raw"), number_pattern(mark)) for mark in ".,")
-            points, commas, grouped = db.rows(f"""
-                select count(*) filter (point), count(*) filter (not point), count(*) filter (point and ',' in raw)
-                from (select raw, {point} as point, {comma} as comma from {all_values("decimal")})
-                where point <> comma""")[0]
-            spelling.decimal = "," if commas > points else "."
-            # 12.50 elsewhere does not prove that the comma in 1,234 groups digits; 1,234.50 does.
-            spelling.settled = not points if commas > points else bool(grouped and not commas)
+        spelling = cls.plain(context, layout)
+        spelling.dates.survey(db, all_values("date"))
+        spelling.numbers.expects_comma |= spelling.dates.has_points
+        spelling.numbers.survey(db, all_values("decimal"))
         return spelling
+
+    def is_empty(self, raw: str) -> str:
+        return among(trimmed(raw), self.context.empty_texts)
 
     def value(self, raw: str, column: Column) -> str:
         if column.type == "date":
-            return self._date(raw)
-        if column.type.startswith("decimal"):
-            return self._number(raw, column.type)
+            return self.dates.value(raw)
         if column.type != "varchar":
-            number = self._number(raw, "decimal(38,12)")
-            return f"case when {number} = floor({number}) then try_cast({number} as {column.type}) end"
-        if column.codes:
-            code = f"upper({trimmed(raw)})"
-            return f"case when {code} in ({', '.join(map(text, column.codes))}) then {code} end"
-        if column.name.endswith(("curr_code", "curcy_cd")):
-            return f"case when {matches(trimmed(raw), '[A-Za-z]{3}')} then upper({trimmed(raw)}) end"
-        kept = f"nullif({trimmed(raw, self.file.context.trim)}, '')"
-        if column.name.endswith(("_desc", "_name")):
-            return kept
-        return f"case when not ('+' in {raw} and {matches(trimmed(raw), SPREADSHEET_ID)}) then {kept} end"
+            return self.numbers.value(raw, column)
+        kept = trimmed(raw, self.context.trim)
+        if column.codes or is_currency(column):
+            kept = f"upper({trimmed(raw)})"
+        # RMS writes -1 for an item that has no parent.
+        none = [*self.context.empty_texts, *["-1"] * is_item_above(column)]
+        wrong = [complaint.condition for complaint in self._text_complaints(raw, column)]
+        is_none = among(kept if kept == trimmed(raw, self.context.trim) else trimmed(raw), none)
+        return f"case when {' or '.join([is_none, *wrong])} then null else {kept} end"
 
-    def _date(self, raw: str) -> str:
-        if self.surveyed:
-            keys, days = (", ".join(map(text, part)) for part in (self.dates, self.dates.values()))
-            return f"([{days}]::date[])[list_position([{keys}]::varchar[], {day_part(raw)})]"
-        if self.file.context.date_pattern:
-            return "null::date"
-        return f"""case when {raw} >= '19' and ' ' not in {raw} then case strlen({raw})
-            when 8 then try_strptime({raw}, '%Y%m%d') when 10 then try_strptime({raw}, '%Y-%m-%d') end end::date"""
+    def is_unreadable(self, raw: str, value: str, column: Column) -> str:
+        no_parent = f" and {trimmed(raw)} <> '-1'" * is_item_above(column)
+        return f"{value} is null and not {self.is_empty(raw)}{no_parent}"
 
-    def _number(self, raw: str, type: str) -> str:
-        # DuckDB's cast would take 1_000.
-        plain = f"case when '_' not in {raw} then try_cast({raw} as {type}) end"
-        if not self.surveyed:
-            return plain if self.file.context.decimal != "," else f"null::{type}"
-        grouping = text("[" + SPACES + ("," if self.decimal == "." else ".") + "]")
-        digits = f"replace(regexp_replace({signed(raw)}, {grouping}, '', 'g'), ',', '.')"
-        readable = f"{matches(signed(raw), number_pattern(self.decimal))} and not {self._has_two_readings(raw)}"
-        # Most values need no pattern: they are plain but for the decimal mark.
-        quick = (
-            plain
-            if self.decimal == "."
-            else f"""case when '.' not in {raw} and '_' not in {raw}
-            and {self.settled} then try_cast(replace({raw}, ',', '.') as {type}) end"""
-        )
-        return f"coalesce({quick}, case when {raw} <> '' and {readable} then try_cast({digits} as {type}) end)"
-
-    def _has_two_readings(self, raw: str) -> str:
-        marks = "," if self.decimal == "." else ".,"
-        return "false" if self.settled else matches(signed(raw), rf"[+-]?[1-9]\d{{0,2}}[{marks}]\d{{3}}")
-
-    def is_ambiguous(self, raw: str, column: Column) -> str:
-        if column.type == "date" and self.ambiguous_dates:
-            return f"{day_part(raw)} in ({', '.join(map(text, self.ambiguous_dates))})"
-        return self._has_two_readings(raw) if column.type.startswith("decimal") else "false"
-
-    def complaint(self, raw: str, column: Column) -> str:
-        """SQL for what is wrong with a value that `value` could not read."""
-        settle = f"Say which in {self.file.context.name}:"
+    def complaints(self, raw: str, column: Column) -> list[Complaint]:
+        """What may be wrong with a value that `value` could not read. The first that holds is given."""
         if column.type == "date":
-            cases = {
-                self.is_ambiguous(raw, column): f"has two readings. {settle} #DATEFORMAT#DD/MM/YYYY# or MM/DD/YYYY",
-                "true": f"does not fit #DATEFORMAT# in {self.file.context.name}"
-                if self.file.context.date_pattern
-                else f"is not a date. Write 20240126, or give #DATEFORMAT# in {self.file.context.name}",
-            }
-        elif column.type.startswith("decimal"):
-            other = "," if self.decimal == "." else "."
-            cases = {
-                self.is_ambiguous(
-                    raw, column
-                ): f"has two readings. {settle} #DECIMALSEPARATOR#,# or #DECIMALSEPARATOR#.#",
-                f"{matches(raw, '.*[0-9].*')} and {matches(signed(raw), number_pattern(self.decimal))}": (
-                    f"is too large for {column.type.upper()}"
-                ),
-                f"{matches(raw, '.*[0-9].*')} and {matches(signed(raw), number_pattern(other))}": (
-                    f"has another decimal mark than the file's {self.decimal!r} (#DECIMALSEPARATOR#)"
-                ),
-                "true": "is not a number",
-            }
+            found = self.dates.complaints(raw)
         elif column.type != "varchar":
-            cases = {"true": "is not a whole number"}
-        elif column.codes:
-            cases = {"true": f"is not one of {', '.join(column.codes)}"}
-        elif column.name.endswith(("curr_code", "curcy_cd")):
-            cases = {"true": "is not a currency code of three letters"}
+            found = self.numbers.complaints(raw, column)
         else:
-            cases = {"true": "is an id that a spreadsheet has turned into a number. Export the column as text"}
-        return "case " + " ".join(f"when {test} then {text(words)}" for test, words in cases.items()) + " end"
+            found = self._text_complaints(raw, column)
+        words = f"looks like a missing value. If it is one, list it in {self.context.name}: #NULLTEXT#nan,NULL#"
+        is_id = column.type == "varchar" and not (column.codes or is_currency(column))
+        missing = Complaint(among(trimmed(raw), MISSING), words + ". If not, give #NULLTEXT##" * is_id, is_id)
+        return [missing, *found]
+
+    def _text_complaints(self, raw: str, column: Column) -> list[Complaint]:
+        code, is_strict = f"upper({trimmed(raw)})", not self.context.is_lenient
+        if column.codes:
+            return [Complaint(f"not {among(code, column.codes)}", f"is not one of {', '.join(column.codes)}")]
+        if is_currency(column):
+            wrong = f"not {matches(code, '[A-Z]{3}')}" + f" or {among(code, NOT_CURRENCIES)}" * is_strict
+            return [Complaint(wrong, "is not a currency code of three letters")]
+        if column.name.endswith(("_desc", "_name")):
+            return []
+        retyped = f"('+' in {raw} and {matches(trimmed(raw), SPREADSHEET_ID)})"
+        found = [Complaint(retyped, "is an id that a spreadsheet has turned into a number. Export the column as text")]
+        if is_strict and self.context.null_texts is None:
+            found.append(Complaint(f"{raw} in ({', '.join(map(text, MISSING))})", "is no id"))
+        return found
 
 
-def trimmed(raw: str, function: str = "trim") -> str:
-    """The form that names its characters is slow, so it is kept for values with a tab."""
-    if not function:
-        return raw
-    return f"case when chr(9) in {raw} then {function}({raw}, {BLANKS}) else {function}({raw}) end"
+def is_currency(column: Column) -> bool:
+    return column.name.endswith(("curr_code", "curcy_cd"))
+
+
+def is_item_above(column: Column) -> bool:
+    return column.name in ("item_parent", "item_grandparent")

@@ -1,0 +1,71 @@
+"""The lines that reports and database tools put among the rows."""
+
+import re
+
+from dayclose.core.errors import Refusal
+from dayclose.ingest.layout import UNDERLINE, Layout
+from dayclose.ingest.lines import InputFile
+from dayclose.ingest.package import squeezed
+from dayclose.ingest.patterns import matches
+
+COUNT = r"\d[\d,.]* (rows?|records?|record\(s\)|row\(s\)|lines|items|stores)"
+# sqlcmd, psql, SQL*Plus and Db2.
+ROW_COUNT = rf"\({COUNT}( affected)?\)|{COUNT} (selected|affected)\.?|Completion time: .*"
+TOTAL = rf"(grand |sub-? ?)?(totals?|totale|totaal|sum|summe|gesamt(summe|ergebnis)?)[ :*]*(\(?({COUNT}|\d+)\)?)?"
+WORDS = re.compile(r"[^\W\d]{2}")
+
+
+class NotData:
+    def __init__(self, file: InputFile, layout: Layout) -> None:
+        self.file, self.layout = file, layout
+        self.header = [squeezed(name) for name in layout.header]
+        self.declared = {squeezed(column.name) for column in file.table.columns}
+        self.keys = [n for n, column in layout.columns.items() if column.must_be_filled]
+        names = (r"[\W_]*".join(name) for name in sorted({*self.header, *self.declared} - {""}))
+        # Only a line whose first value is like this needs a closer look.
+        self.suspect = rf"(?i)\s*({'|'.join([UNDERLINE, ROW_COUNT, TOTAL, *names])})\s*"
+        self._is_suspect = re.compile(self.suspect).fullmatch
+        # The numbers of the lines that were taken for totals.
+        self.totals: list[int] = []
+
+    @property
+    def doubts(self) -> list[str]:
+        """SQL for the rows that may be such lines. Where a date or number is required, they fail on that."""
+        columns = self.layout.columns
+        if any(columns[n].type != "varchar" for n in self.keys):
+            return []
+        return [matches(f"c{n}", self.suspect) for n in self.keys]
+
+    def passes_over(self, number: int, raw: str, fields: list[str] | None) -> bool:
+        if raw.strip() in self.layout.preamble:
+            return True
+        first = next((cell for cell in fields or [] if cell.strip()), "")
+        if not fields or not (self._is_suspect(first) or self._is_suspect("".join(fields[self.keys[0] :][:1]))):
+            return False
+        cells = [cell.strip() for cell in fields]
+        label, *others = filter(None, cells)
+        if re.fullmatch(UNDERLINE, " ".join(cells)) or re.fullmatch(ROW_COUNT, raw.strip(' ,;|\t"'), re.I):
+            return True
+        if re.fullmatch(TOTAL, label, re.I) and self._is_total(cells, others):
+            self.totals.append(number)
+            return True
+        return self._is_header(number, [squeezed(cell) for cell in cells])
+
+    def _is_total(self, cells: list[str], others: list[str]) -> bool:
+        """An item may be called Total. A row of totals also lacks a key, or has nothing but numbers and gaps."""
+        if any(WORDS.search(cell) and not re.fullmatch(COUNT, cell, re.I) for cell in others):
+            return False
+        if not all(n < len(cells) and cells[n] for n in self.keys):
+            return True
+        return bool(self.doubts) and (len(others) + 1 < self.layout.named or not others)
+
+    def _is_header(self, number: int, names: list[str]) -> bool:
+        own = self.header or [squeezed(name) for name in self.layout.names]
+        if [*filter(None, names)] == [*filter(None, own)]:
+            return True
+        if len(self.declared.intersection(names)) >= 2 and not self.file.context.is_lenient:
+            raise Refusal(
+                f"{self.file.name} line {number} is a second header, with other columns or another order than the "
+                f"first. Send the rows under it as a part of their own, such as {self.file.table.interface}_2.csv."
+            )
+        return False
