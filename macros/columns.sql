@@ -62,14 +62,14 @@
 {%- endmacro %}
 
 {# A stored table with every column that is declared today, as it will be once tonight's write has added them. #}
-{% macro widened(subject, fact) -%}
+{% macro widened(subject, fact, flags=[]) -%}
     {%- set file = declared(subject) -%}
     {%- set present = column_types('select * from ' ~ fact) if execute else [] -%}
     (
         select *
         {%- for name in file.attributes if name not in present %}, cast(null as {{ file.types[name] }}) as {{ name }}{% endfor %}
         {%- for name in file.local_measures + file.amounts if name not in present %}, cast(0 as decimal(18, 4)) as {{ name }}{% endfor %}
-        {%- if file.kind == 'transactions' and 'default_curr_flg' not in present %}, cast(null as varchar) as default_curr_flg{% endif %}
+        {%- for name in flags + ['default_curr_flg'] * (file.kind == 'transactions') if name not in present %}, cast(null as varchar) as {{ name }}{% endfor %}
         from {{ fact }}
     )
 {%- endmacro %}

@@ -10,6 +10,9 @@
 
 {% macro from_record(record, column) %}{{ return(adapter.dispatch('from_record')(record, column)) }}{% endmacro %}
 
+{# With each accent and its letter as one character. #}
+{% macro composed(text) %}{{ return(adapter.dispatch('composed')(text)) }}{% endmacro %}
+
 {% macro first_few(text) %}{{ return(adapter.dispatch('first_few')(text)) }}{% endmacro %}
 
 {% macro before_run() %}{{ return(adapter.dispatch('before_run')() if execute else '') }}{% endmacro %}

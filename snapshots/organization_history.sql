@@ -9,6 +9,7 @@
             'org_hier13_num', 'org_top_num',
         ],
         updated_at='business_dt',
+        pre_hook="{{ rename_nodes('organization') }}",
     ) }}
 
     with locations as (
@@ -58,6 +59,8 @@
 
     select
         *,
+        -- A rename keeps here the id that the row was made with.
+        cast(null as varchar) as first_node_id,
         {{ tonight().batch_id }} as batch_id,
         cast({{ tonight().date }} as timestamp(6)) as business_dt
     from tree

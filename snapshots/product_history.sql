@@ -9,6 +9,7 @@
             'lvl7_prodcat_id', 'lvl8_prodcat_id', 'top_prodcat_id',
         ],
         updated_at='business_dt',
+        pre_hook="{{ rename_nodes('product') }}",
     ) }}
 
     with items as (
@@ -60,6 +61,8 @@
 
     select
         *,
+        -- A rename keeps here the id that the row was made with.
+        cast(null as varchar) as first_node_id,
         {{ tonight().batch_id }} as batch_id,
         cast({{ tonight().date }} as timestamp(6)) as business_dt
     from tree

@@ -12,9 +12,11 @@
     {{ return(spans) }}
 {% endmacro %}
 
-{# That span for this model's subject, which is its folder. It is empty on a night. #}
+{# That span for this model's subject, which is its folder or its `meta.restated_with`. It is empty on a night. #}
 {% macro backfill_span() %}
-    {% for subject, span in tonight().get('backfill_spans', {}).items() if subject in model.fqn[1:-1] %}{{ return(span) }}{% endfor %}
+    {% for subject, span in tonight().get('backfill_spans', {}).items() %}
+        {% if subject in model.fqn[1:-1] or subject == model.config.meta.restated_with %}{{ return(span) }}{% endif %}
+    {% endfor %}
     {{ return({}) }}
 {% endmacro %}
 

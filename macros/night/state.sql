@@ -137,14 +137,23 @@
     (select * from {{ relation }} where batch_id = {{ tonight().batch_id }})
 {%- endmacro %}
 
-{# The first day that a table of positions writes again tonight. #}
-{% macro restate_from() -%}
-    {{ start_of_time() if rebuilding() else backfill_span().first_dt or tonight().first_new_date }}
+{# Whether positions change tonight on days that are loaded: by a history's snapshots, or a corrected rate. #}
+{% macro restates_the_past() %}{{ return(true if backfill_span() or corrected_rates() else false) }}{% endmacro %}
+
+{# The first day on which positions change tonight, and whether they may on this day. A week counts as its last loaded day. #}
+{% macro first_changed_day() -%}
+    {{ ([backfill_span().first_dt or tonight().first_new_date] + corrected_rates().values() | list) | min }}
 {%- endmacro %}
 
-{# Whether it writes this day or week again. A week counts as its last loaded day. #}
+{% macro changes_tonight(period) -%}
+    ({{ in_backfill_span(period) if backfill_span() and not corrected_rates() else period ~ ' >= ' ~ first_changed_day() }})
+{%- endmacro %}
+
+{# The same for what a table of positions writes again, which is everything when it is being rebuilt. #}
+{% macro restate_from() %}{{ start_of_time() if rebuilding() else first_changed_day() }}{% endmacro %}
+
 {% macro restated(period) -%}
-    {{ in_backfill_span(period) if backfill_span() and not rebuilding() else period ~ ' >= ' ~ restate_from() }}
+    {{ '(' ~ period ~ ' >= ' ~ start_of_time() ~ ')' if rebuilding() else changes_tonight(period) }}
 {%- endmacro %}
 
 {# False for a subject that was never sent, and after an undo, which keeps the last night but not its staged files. #}

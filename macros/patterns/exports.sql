@@ -70,18 +70,6 @@
     )
 {%- endmacro %}
 
-{# The first day for which a file had a value in this column, or null. #}
-{% macro first_sent(interfaces, column) -%}
-    (
-        select min(coalesce(history.day_dt, batches.business_dt))
-        from {{ source('ops', 'files') }} as files
-        inner join {{ source('ops', 'batches') }} as batches on files.batch_id = batches.batch_id
-        left join {{ source('ops', 'history_days') }} as history on files.batch_id = history.batch_id and files.interface = history.interface
-        where files.interface in ('{{ interfaces | join("', '") }}')
-            and strpos(',' || files.filled_columns || ',', ',{{ column }},') > 0
-    )
-{%- endmacro %}
-
 {# Kept are the latest full run, the latest week end's, and the incremental runs of the last `export_nights`. #}
 {% macro expire_runs(relation) %}
     {% set night, status = tonight(), existing('rdx', 'rap_intf_run_status') %}

@@ -83,3 +83,15 @@
         {% endfor %}
     {% endif %}
 {% endmacro %}
+
+{# An id that looks like a member's, retyped, waits for the operator. The members are `merged`. #}
+{% macro may_be_admitted(key) -%}
+    {%- if tonight().placeholders -%}
+        (
+            {{ loose_id(key) }} not in (select {{ loose_id('merged.' ~ key) }} from merged)
+            or {{ key }} in (select member from {{ source('loader', 'placeholders') }} where key_column = '{{ key }}')
+        )
+    {%- else -%}
+        true
+    {%- endif -%}
+{%- endmacro %}

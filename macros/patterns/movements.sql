@@ -37,22 +37,32 @@
 
 {# Tonight's rows for a transaction fact. #}
 {% macro post_transactions(subject, staged, screened) %}
-    {% set file = declared(subject) %}
+    {% set file, rates = declared(subject), ref('carried_rates') %}
+    {% set columns = (line_labels(subject) + file.local_measures + file.amounts) | join(', ') %}
 
     with valued as (
         select * from {{ keyed_and_valued(subject, accepted(subject, staged, screened), 'fact.day_dt') }} as valued
     ),
 
-    posted as (
+    sent as (
         {% if file_mode(subject) == 'REPLACE' and not rebuilding() %}
             {{ difference(subject, 'valued', replaced_rows(widened(subject, this), staged), ['default_curr_flg']) }}
         {% else %}
             select *, 'N' as reversal_flg from valued
         {% endif %}
+    ),
+
+    posted as (
+        select {{ columns }}, default_curr_flg, reversal_flg from sent
+        {% if corrected_rates() and file.amounts and not rebuilding() %}
+            union all
+            select {{ columns }}, default_curr_flg, reversal_flg
+            from ({{ revalued_rows(subject, widened(subject, this), rates, staged, ['default_curr_flg']) }}) as revalued
+        {% endif %}
     )
 
     select
-        {{ (line_labels(subject) + file.local_measures + file.amounts) | join(', ') }},
+        {{ columns }},
         {{ tonight().currency }} as loc_curr_code,
         {{ posting_date(subject) }} as posted_dt,
         default_curr_flg,

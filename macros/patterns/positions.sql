@@ -97,19 +97,16 @@
     (select row_wid from {{ dimension }} where current_flg = 'N' and to_batch_id >= {{ tonight().previous_batch_id }})
 {%- endmacro %}
 
-{# The currencies with a rate that came, or began, since the last batch. #}
+{# The currencies whose rate today is not the one that the open positions have. #}
 {% macro currencies_with_a_new_rate(rates) -%}
-    (
-        select from_curcy_cd from {{ rates }}
-        where batch_id = {{ tonight().batch_id }} or start_dt between {{ tonight().first_new_date }} and {{ tonight().date }}
-    )
+    (select currency from {{ rates }} where has_changed and day_dt = {{ tonight().date }})
 {%- endmacro %}
 
-{# A carried position's measures at tonight's `rates`. With no rate in force, it keeps the value that its last one gave it. #}
+{# A carried position's measures at tonight's `rates`. #}
 {% macro revalued_measures(subject, is_zero) -%}
     {{ each('case when ' ~ is_zero ~ ' then 0 else # end as #', declared(subject).local_measures) }}
     {%- for name in declared(subject).amounts -%}
-        , case when {{ is_zero }} then 0 when rates.rate is null then {{ name }} else {{ converted(name ~ '_lcl') }} end as {{ name }}
+        , case when {{ is_zero }} then 0 else {{ converted(name ~ '_lcl') }} end as {{ name }}
     {%- endfor %}
 {%- endmacro %}
 
@@ -117,3 +114,10 @@
 {% macro is_same_position(subject, one, other) -%}
     ({{ each('(' ~ one ~ '.# is not distinct from ' ~ other ~ '.#)', position_values(subject), ' and ') }})
 {%- endmacro %}
+
+{# The model that has tonight's ranges: a night's or a history's, or those again after a corrected rate. #}
+{% macro tonights_ranges(subject, revalued=true) %}
+    {% set changes, snapshots = ref(subject ~ '_changes'), ref(subject ~ '_snapshots') %}
+    {% set at_new_rates = ref(subject ~ '_revalued') if revalued %}
+    {{ return(at_new_rates if revalued and corrected_rates() else snapshots if backfill_span() else changes) }}
+{% endmacro %}

@@ -1,5 +1,5 @@
 {#
-    The skeletons that prices and costs share. inventory_screened, inventory_changes and inventory_snapshots have the
+    The skeletons that prices and costs share. inventory_screened, _changes, _snapshots and _revalued have the
     same steps, written out and explained.
 #}
 
@@ -58,7 +58,7 @@
         union all
         select * from {{ open_ranges }} as ranges
         where not ({{ has_moved }})
-            and ({{ file_mode(subject) == 'FULL' }} or doc_curr_code in {{ currencies_with_a_new_rate(ref('w_exch_rate_g')) }})
+            and ({{ file_mode(subject) == 'FULL' }} or doc_curr_code in {{ currencies_with_a_new_rate(ref('carried_rates')) }})
     ),
 
     placed as (
@@ -79,7 +79,7 @@
             new_prod_wid as prod_wid, new_org_wid as org_wid, {{ (key[2:] + position_labels(subject)) | join(', ') }},
             {{ revalued_measures(subject, 'emptied_dt is not null') }}, coalesce(emptied_dt, sent_dt) as sent_dt
         from placed
-        left join {{ ref('daily_rates') }} as rates on placed.doc_curr_code = rates.currency and rates.day_dt = {{ night.date }}
+        inner join {{ ref('carried_rates') }} as rates on placed.doc_curr_code = rates.currency and rates.day_dt = {{ night.date }}
     ),
 
     incoming as (
@@ -128,11 +128,9 @@
         inner join spans on sent.day_dt = spans.day_dt
     ),
 
-    carried_rates as ({{ carried_rates(ref('daily_rates'), ref('known_days')) }}),
-
     pieces as (
         select {{ position }}, day_dt as sent_dt, from_dt, to_dt
-        from {{ keyed_and_valued(subject, 'spread', 'fact.from_dt', ['from_dt', 'to_dt'], 'carried_rates') }} as valued
+        from {{ keyed_and_valued(subject, 'spread', 'fact.from_dt', ['from_dt', 'to_dt']) }} as valued
         union all
         {{ outside_the_snapshots(subject, stored_open, stored_closed) }}
     )
@@ -140,4 +138,30 @@
     select {{ position }}, max(sent_dt) as sent_dt, min(from_dt) as from_dt, max(to_dt) as to_dt, 1 as sign
     from (select *, {{ run_of_equal_ranges(position) }} as run from pieces) as runs
     group by {{ position }}, run
+{% endmacro %}
+
+{% macro position_revalued(subject, stored_open, stored_closed) %}
+    {% set key, changes = position_key(subject), tonights_ranges(subject, revalued=false) %}
+    {% set position = (key + position_values(subject)) | join(', ') %}
+
+    with stale as ({{ ranges_to_revalue(subject, changes, stored_open, stored_closed) }}),
+
+    rates as ({{ parts_by_rate('stale', ref('carried_rates')) }}),
+
+    pieces as (
+        select
+            {{ each('stale.#', key + position_labels(subject) + declared(subject).local_measures) }},
+            {{ converted_amounts(subject, 'stale') }},
+            least(stale.sent_dt, rates.last_dt) as sent_dt, rates.first_dt as from_dt, rates.last_dt as to_dt
+        from stale
+        inner join rates on {{ each('stale.# = rates.#', ['doc_curr_code', 'from_dt', 'to_dt'], ' and ') }}
+    )
+
+    select {{ position }}, max(sent_dt) as sent_dt, min(from_dt) as from_dt, max(to_dt) as to_dt, 1 as sign
+    from (select *, {{ run_of_equal_ranges(position) }} as run from pieces) as runs
+    group by {{ position }}, run
+    union all
+    select {{ position }}, sent_dt, from_dt, to_dt, sign
+    from {{ changes }}
+    where {{ corrected_rates() | length > 0 }} and not {{ has_corrected_rate('to_dt') }}
 {% endmacro %}

@@ -1,32 +1,60 @@
 {#
-    A daily aggregate's rows under the days for which they count: as this year's (`ty`), as last year's at 364 days
-    (`ly`), and as last year's by fiscal week number (`lyf`). Last year stops at the business date too.
+    The trading of a daily sales aggregate, under the days for which it counts: as this year's, as last year's at
+    364 days (`ly_`), and as last year's by fiscal week number (`ly_fiscal_`). Last year stops at the business date too.
 #}
-{% macro with_last_year(daily) -%}
+{% macro with_last_year(daily, keys, baskets='0') -%}
     (
-        {% for year, column in {'ty': 'day_dt', 'ly': 'ly_day_dt', 'lyf': 'ly_fiscal_day_dt'}.items() %}
-            select '{{ year }}' as year, days.day_dt as report_dt, days.wk_end_dt, days.ly_day_dt, daily.*
+        {% for year in ['', 'ly_', 'ly_fiscal_'] %}
+            select '{{ year }}' as year, days.day_dt as report_dt, days.wk_end_dt, daily.*
             from {{ ref('w_mcal_day_d') }} as days
             inner join {{ ref('w_rtl_curr_mcal_g') }} as today on days.day_dt <= today.business_dt
-            inner join {{ daily }} as daily on days.{{ column }} = daily.day_dt
+            inner join (
+                select
+                    {{ keys }}, day_dt, sls_qty - ret_qty as net_units, sls_amt - ret_amt as net_sales,
+                    sls_profit_amt - ret_profit_amt as margin, 0 as lines_without_cost, {{ baskets }} as baskets
+                from {{ daily }}
+                union all
+                select {{ keys }}, day_dt, 0, 0, cast(margin as decimal(18, 4)), lines_without_cost, 0
+                from {{ ref('margin_from_cost') }}
+            ) as daily on days.{{ year }}day_dt = daily.day_dt
             {{ 'union all' if not loop.last }}
         {% endfor %}
     )
 {%- endmacro %}
 
-{# Each measure three times: as it is, as `ly_...` and as `ly_fiscal_...`. #}
-{% macro by_year(measures) -%}
-    {% for year, prefix in {'ty': '', 'ly': 'ly_', 'lyf': 'ly_fiscal_'}.items() %}
-        {% for name, value in measures.items() -%}
-            sum(case when year = '{{ year }}' then {{ value }} else 0 end) as {{ prefix }}{{ name }}{{ ', ' if not loop.last }}
+{#
+    A day's sum of each measure, for each of those years. It is null if ops.days_covered, as `days`, says that the day
+    is before history. Margin is null too if a line has neither a profit nor a cost.
+#}
+{% macro by_year(names) -%}
+    {% for year in ['', 'ly_', 'ly_fiscal_'] %}
+        {% set own = "sum(case when year = '" ~ year ~ "' then # else 0 end)" %}
+        {% for name in names -%}
+            case
+                when bool_or(days.{{ year }}has_sales)
+                {% if name == 'margin' -%}
+                    and {{ each(own, ['lines_without_cost']) }} = 0 and (bool_or(days.{{ year }}has_margin) or {{ each(own, [name]) }} <> 0)
+                {%- endif %}
+                then {{ each(own, [name]) }}
+            end as {{ year }}{{ name }}{{ ', ' if not loop.last }}
         {%- endfor %}{{ ',' if not loop.last }}
     {% endfor %}
 {%- endmacro %}
 
-{% macro trading_measures() %}
-    {{ return({'net_units': 'sls_qty - ret_qty', 'net_sales': 'sls_amt - ret_amt', 'margin': 'sls_profit_amt - ret_profit_amt'}) }}
-{% endmacro %}
+{# A week's sums of the daily ones. A part of last year's week, or of a margin, is not the whole, and gives null. #}
+{% macro sum_years(names, years=['', 'ly_', 'ly_fiscal_']) -%}
+    {% for name in names %}
+        {% for year in years -%}
+            case
+                when {{ 'bool_and(days.' ~ year ~ 'has_week)' if year else 'true' }}
+                {{ 'and count(' ~ year ~ 'margin) = count(' ~ year ~ 'net_sales)' if name == 'margin' }}
+                then sum({{ year }}{{ name }})
+            end as {{ year }}{{ name }}{{ ', ' if not loop.last }}
+        {%- endfor %}{{ ',' if not loop.last }}
+    {% endfor %}
+{%- endmacro %}
 
-{% macro sum_years(names) -%}
-    {{ each('sum(#) as #, sum(ly_#) as ly_#, sum(ly_fiscal_#) as ly_fiscal_#', names) }}
+{# Whether a location has closed, or been dropped from the master, by the end of this day. #}
+{% macro has_gone(locations, day) -%}
+    coalesce({{ locations }}.close_dt <= {{ day }} or {{ locations }}.delete_dt <= {{ day }}, false)
 {%- endmacro %}

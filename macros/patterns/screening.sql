@@ -98,7 +98,7 @@
 {%- endmacro %}
 
 {# The rows under the versions of `on_date`, with their amounts in both currencies. #}
-{% macro keyed_and_valued(subject, rows, on_date, other_columns=[], rates=none) -%}
+{% macro keyed_and_valued(subject, rows, on_date, other_columns=[]) -%}
     {%- set file = declared(subject) -%}
     (
         select
@@ -119,7 +119,7 @@
             inner join {{ ref('w_int_org_d') }} as other
                 on fact.{{ file.other_location }} = other.org_num and {{ on_date }} between other.effective_from_dt and other.effective_to_dt
         {% endif %}
-        inner join {{ rates or ref('daily_rates') }} as rates
+        inner join {{ ref('carried_rates') }} as rates
             on {{ on_date }} = rates.day_dt and coalesce(fact.doc_curr_code, locations.curr_code) = rates.currency
     )
 {%- endmacro %}

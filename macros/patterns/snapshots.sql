@@ -55,17 +55,8 @@
         union
         select effective_from_dt from {{ ref('w_int_org_d') }}
         union
-        select start_dt from {{ ref('w_exch_rate_g') }} where start_dt <= {{ tonight().date }}
+        select day_dt from {{ ref('carried_rates') }} where is_new
     ) as cuts on cuts.day_dt between sent_days.day_dt and sent_days.holds_until
-{% endmacro %}
-
-{# The rates for positions, which keep their last one on a day that has none. #}
-{% macro carried_rates(daily_rates, days) %}
-    select rates.currency, days.day_dt, rates.rate, rates.is_primary
-    from (
-        select *, lead(day_dt, 1, {{ end_of_time() }}) over (partition by currency order by day_dt) as next_dt from {{ daily_rates }}
-    ) as rates
-    inner join {{ days }} as days on days.day_dt >= rates.day_dt and days.day_dt < rates.next_dt
 {% endmacro %}
 
 {# What is left of the stored ranges that the snapshots touch, on the days for which no snapshot holds. #}

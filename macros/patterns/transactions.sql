@@ -21,17 +21,22 @@
     {%- endif -%}
 {%- endmacro %}
 
-{# What earlier batches loaded for the locations and days that tonight's file names. #}
+{# The location versions and days that tonight's file names. #}
+{% macro replaced_days(staged) -%}
+    (
+        select distinct locations.row_wid, staged.day_dt
+        from {{ staged }} as staged
+        inner join {{ ref('w_int_org_d') }} as locations on staged.org_num = locations.org_num
+        where not {{ is_intraday('staged.file_name') }}
+    )
+{%- endmacro %}
+
+{# What earlier batches loaded for those. #}
 {% macro replaced_rows(fact, staged) -%}
     (
         select fact.*
         from {{ fact }} as fact
-        inner join (
-            select distinct locations.row_wid, staged.day_dt
-            from {{ staged }} as staged
-            inner join {{ ref('w_int_org_d') }} as locations on staged.org_num = locations.org_num
-            where not {{ is_intraday('staged.file_name') }}
-        ) as named on fact.org_wid = named.row_wid and fact.day_dt = named.day_dt
+        inner join {{ replaced_days(staged) }} as named on fact.org_wid = named.row_wid and fact.day_dt = named.day_dt
         where fact.batch_id < {{ tonight().batch_id }}
     )
 {%- endmacro %}

@@ -8,7 +8,7 @@
     export       a new run; runs past their time leave
 
     With `meta={'restates': column}`, earlier rows of the restated() periods give way to tonight's.
-    With 'ranges' for the column, those are the date ranges that a history's snapshots touch.
+    With 'ranges' for the column, those are the date ranges that a history's snapshots or a corrected rate touch.
 #}
 {% macro write_incremental(strategy, relation, sql, fresh) %}
     {% set batch_id = tonight().batch_id %}
@@ -45,8 +45,8 @@
     {% endif %}
 
     {% set period = config.get('meta', {}).get('restates') %}
-    {% if period and (period != 'ranges' or backfill_span()) %}
-        {% set earlier = touches_backfill_span() if period == 'ranges' else restated(period) %}
+    {% if period and (period != 'ranges' or restates_the_past()) %}
+        {% set earlier = '(' ~ touches_backfill_span() ~ ' or ' ~ has_corrected_rate('to_dt') ~ ')' if period == 'ranges' else restated(period) %}
         {% set clear = 'delete from ' ~ relation ~ ' where ' ~ earlier ~ ' and batch_id <> ' ~ batch_id %}
         {# An appending model may read the rows that it replaces. #}
         {% do statements.insert(statements | length if strategy == 'append' else 0, clear) %}

@@ -63,6 +63,7 @@ models:
       - &from_batch_id {name: from_batch_id, description: The batch that made the version.}
       - &to_batch_id {name: to_batch_id, description: The last batch in which the version was current.}
       - &flag_batch_id {name: flag_batch_id, description: "The batch in which delete_flg last changed, or 0."}
+      - &delete_dt {name: delete_dt, description: "While delete_flg is Y, the business date on which it was set."}
 
   - name: w_int_org_dh
     description: >
@@ -107,7 +108,7 @@ models:
       - {name: day_dt, description: The day.}
       - &wk_end_dt {name: wk_end_dt, description: Last day of the fiscal week.}
       - {name: day_of_week, description: "1 on the first day of the fiscal week, 7 on its last."}
-      - {name: mcal_week, description: "Week of the fiscal year, 1 to 53."}
+      - {name: mcal_week, description: "Week of the fiscal year, 1 to 53. Null if the start of its year is unknown."}
       - &mcal_period {name: mcal_period, description: Period (fiscal month) of the year.}
       - &mcal_qtr {name: mcal_qtr, description: Quarter of the fiscal year.}
       - {name: mcal_half, description: Half of the fiscal year.}
@@ -221,6 +222,7 @@ models:
       - *from_batch_id
       - *to_batch_id
       - *flag_batch_id
+      - *delete_dt
 
   - name: w_rtl_curr_mcal_g
     description: >

@@ -11,7 +11,9 @@ with history as (
 select
     is_location,
     -- Later batches number later, so a key never changes.
-    cast(row_number() over (partition by is_location order by batch_id, level_name, node_id) as integer) as row_wid,
+    cast(row_number() over (
+        partition by is_location order by batch_id, level_name, coalesce(first_node_id, node_id)
+    ) as integer) as row_wid,
     level_name,
     node_id,
     org_hier10_num,

@@ -1,4 +1,4 @@
--- Every exchange rate. Only new and changed ones are written, so the stamp tells positions when to be valued again.
+-- Every exchange rate, as it was sent. Only new and changed ones are written.
 -- depends_on: {{ ref('w_rtl_curr_mcal_g') }}
 {{ config(incremental_strategy='upsert', unique_key=['from_curcy_cd', 'to_curcy_cd', 'start_dt']) }}
 

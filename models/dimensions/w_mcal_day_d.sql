@@ -1,10 +1,32 @@
 -- One row per day of the fiscal calendar. Last year is given at 364 days, and by fiscal week number.
-with years as (
+with periods as (
     select
-        mcal_year,
-        coalesce(min(mcal_year_start_dt), min(mcal_period_st_dt)) as start_dt
+        *,
+        min(mcal_period_st_dt) over (partition by mcal_year) as first_dt,
+        max(mcal_period_end_dt) over (partition by mcal_year) as last_dt,
+        min(mcal_year_start_dt) over (partition by mcal_year) as year_start_dt,
+        min(mcal_year) over () as first_year
     from {{ ref('w_mcal_period_d') }}
-    group by mcal_year
+),
+
+-- A calendar may start in mid-year. Its first period is then as far into the year as the next year's of that number.
+years as (
+    select
+        periods.mcal_year,
+        case
+            when periods.year_start_dt is not null then periods.year_start_dt
+            when
+                periods.mcal_year > periods.first_year or periods.mcal_period % 100 = 1
+                or date_diff('day', periods.first_dt, periods.last_dt) >= 363
+                then periods.first_dt
+            else cast(
+                periods.first_dt - date_diff('day', later.first_dt, later.mcal_period_st_dt) * interval '1' day as date
+            )
+        end as start_dt
+    from periods
+    left join periods as later
+        on later.mcal_year = periods.mcal_year + 1 and later.mcal_period % 100 = periods.mcal_period % 100
+    where periods.mcal_period_st_dt = periods.first_dt
 ),
 
 days as (

@@ -37,9 +37,11 @@ select
     coalesce(latest.placeholder_flg, 'N') as placeholder_flg,
     versions.from_batch_id,
     versions.to_batch_id,
-    coalesce(latest.flag_batch_id, 0) as flag_batch_id
+    coalesce(latest.flag_batch_id, 0) as flag_batch_id,
+    case when latest.delete_flg = 'Y' then deleted.business_dt end as delete_dt
 from {{ ref('product_versions') }} as versions
 left join {{ ref('known_items') }} as latest on versions.node_id = latest.item
+left join {{ source('ops', 'batches') }} as deleted on latest.flag_batch_id = deleted.batch_id
 left join {{ ref('w_prod_cat_dh') }} as parents
     on
         parents.level_name = 'SUBCLASS' and versions.lvl4_prodcat_uid = parents.node_id

@@ -45,3 +45,36 @@ models:
       - {name: record_count, description: How many records.}
       - *quantity
       - *amount
+
+  - name: revaluations
+    description: By how much corrected and late rates have changed what was loaded.
+    columns:
+      - {name: batch_id, description: The batch that brought the rate.}
+      - {name: business_dt, description: Its business date.}
+      - {name: interface, description: The file whose amounts changed.}
+      - {name: currency, description: The currency whose rate changed.}
+      - {name: first_dt, description: The first day with another rate.}
+      - {name: last_dt, description: The last such day.}
+      - {name: measure, description: The column that changed.}
+      - {name: difference, description: "The change in the primary currency. For stock, that of last_dt."}
+
+  - name: days_covered
+    description: For each day, what the files have said about it. The reports show the rest as null.
+    columns:
+      - {name: day_dt, description: The day.}
+      - {name: has_sls_profit_amt, description: Whether the day's file has this column.}
+      - {name: has_sls_tax_amt, description: Whether the day's file has this column.}
+      - {name: has_ret_profit_amt, description: Whether the day's file has this column.}
+      - {name: has_ret_tax_amt, description: Whether the day's file has this column.}
+      - {name: has_sls_disc_amt, description: Whether the day's file has this column.}
+      - {name: has_inv_soh_cost_amt, description: Whether the day's file has this column.}
+      - {name: has_inv_soh_rtl_amt, description: Whether the day's file has this column.}
+      - {name: has_inv_in_tran_qty, description: Whether the day's file has this column.}
+      - {name: has_sales, description: Whether the history of sales covers the day.}
+      - {name: has_margin, description: Whether profits or costs are sent by then.}
+      - {name: ly_has_sales, description: has_sales 364 days before.}
+      - {name: ly_has_margin, description: has_margin 364 days before.}
+      - {name: ly_has_week, description: Whether ly_has_sales holds on each day of the week that has sales.}
+      - {name: ly_fiscal_has_sales, description: has_sales in last year's week with the same number.}
+      - {name: ly_fiscal_has_margin, description: has_margin in last year's week with the same number.}
+      - {name: ly_fiscal_has_week, description: Whether ly_fiscal_has_sales holds on each day of the week that has sales.}

@@ -2,6 +2,8 @@
 -- depends_on: {{ ref('w_rtl_curr_mcal_g') }}
 {{ config(incremental_strategy='upsert', unique_key='reject_id') }}
 
+{% set unknown_location = 'case when locations.org_num is null then screened.org_num else other_org_num end' %}
+
 with screened as (
     {% for subject, relation in screened_facts().items() %}
         {{ as_rejects(subject, relation) }}
@@ -59,6 +61,11 @@ arrivals as (
     select
         screened.*,
         coalesce(screened.doc_curr_code, locations.curr_code) as currency,
+        case
+            when screened.reason = 'unknown_item' then 'ITEM ' || screened.item || ' looks like ' || like_item.member
+            when screened.reason = 'unknown_location'
+                then 'Location ' || {{ unknown_location }} || ' looks like ' || like_location.member
+        end as resemblance,
         concat_ws(
             '/',
             screened.interface,
@@ -70,6 +77,10 @@ arrivals as (
         ) as identity
     from screened
     left join {{ ref('known_locations') }} as locations on screened.org_num = locations.org_num
+    left join {{ lookalikes(ref('known_items'), 'item') }} as like_item
+        on {{ loose_id('screened.item') }} = like_item.loose_id
+    left join {{ lookalikes(ref('known_locations'), 'org_num') }} as like_location
+        on {{ loose_id(unknown_location) }} = like_location.loose_id
     left join seen_today on screened.interface = seen_today.interface and screened.record = seen_today.record
     where screened.reject_id is null
 )
@@ -80,7 +91,7 @@ select
     reason,
     case when state = 'superseded' then business_dt end as resolved_dt,
     interface,
-    detail,
+    coalesce(detail, resemblance) as detail,
     file,
     row_no,
     line,

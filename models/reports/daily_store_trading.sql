@@ -6,9 +6,10 @@ select
     locations.org_desc as loc_name,
     locations.org_hier11_num as region,
     locations.org_hier11_desc as region_name,
-    {{ by_year(trading_measures()) }},
-    {{ by_year({'baskets': 'basket_count'}) }}
-from {{ with_last_year(ref('w_rtl_sls_lc_dy_a')) }} as sales
+    {{ by_year(['net_units', 'net_sales', 'margin']) }},
+    {{ by_year(['baskets']) }}
+from {{ with_last_year(ref('w_rtl_sls_lc_dy_a'), 'org_wid', baskets='basket_count') }} as sales
+inner join {{ ref('days_covered') }} as days on sales.report_dt = days.day_dt
 inner join {{ ref('w_int_org_d') }} as that_day on sales.org_wid = that_day.row_wid
 inner join {{ ref('w_int_org_d') }} as locations on that_day.scd1_wid = locations.scd1_wid
 where locations.current_flg = 'Y'

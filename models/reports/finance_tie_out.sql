@@ -26,12 +26,13 @@ select
     posted.doc_curr_code,
     sum(posted.sls_amt_lcl) as sls_amt_lcl,
     sum(posted.sls_amt) as sls_amt,
-    sum(posted.sls_tax_amt_lcl) as sls_tax_amt_lcl,
-    sum(posted.sls_tax_amt) as sls_tax_amt,
+    sum({{ if_sent('posted.sls_tax_amt_lcl', 'sls_tax_amt') }}) as sls_tax_amt_lcl,
+    sum({{ if_sent('posted.sls_tax_amt', 'sls_tax_amt') }}) as sls_tax_amt,
     sum(posted.ret_amt_lcl) as ret_amt_lcl,
     sum(posted.ret_amt) as ret_amt,
-    sum(posted.ret_tax_amt_lcl) as ret_tax_amt_lcl,
-    sum(posted.ret_tax_amt) as ret_tax_amt
+    sum({{ if_sent('posted.ret_tax_amt_lcl', 'ret_tax_amt') }}) as ret_tax_amt_lcl,
+    sum({{ if_sent('posted.ret_tax_amt', 'ret_tax_amt') }}) as ret_tax_amt
 from posted
+inner join {{ ref('days_covered') }} as days on posted.posted_dt = days.day_dt
 inner join {{ ref('w_int_org_d') }} as locations on posted.org_wid = locations.row_wid
 group by posted.posted_dt, posted.wk_end_dt, locations.org_num, locations.org_desc, posted.doc_curr_code

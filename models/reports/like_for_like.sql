@@ -8,30 +8,35 @@ with first_sales as (
     group by locations.scd1_wid
 ),
 
--- A store with no OPEN_DT counts from its first sale.
+-- A store with no OPEN_DT counts from its first sale. One that is dropped from the master counts until then.
 stores as (
     select
         locations.org_num,
         coalesce(locations.open_dt, first_sales.day_dt) as open_dt,
-        coalesce(locations.close_dt, {{ end_of_time() }}) as close_dt
+        coalesce(locations.close_dt, {{ end_of_time() }}) as close_dt,
+        coalesce(locations.delete_dt, {{ end_of_time() }}) as delete_dt
     from {{ ref('w_int_org_d') }} as locations
     left join first_sales on locations.scd1_wid = first_sales.scd1_wid
     where locations.current_flg = 'Y' and locations.org_type_code = 'S'
+),
+
+weeks as (
+    select
+        trading.wk_end_dt,
+        trading.dept,
+        trading.dept_name,
+        count(distinct trading.location) as store_count,
+        {{ sum_years(['net_units', 'net_sales', 'margin'], ['', 'ly_']) }}
+    from {{ ref('daily_trading') }} as trading
+    inner join {{ ref('days_covered') }} as days on trading.day_dt = days.day_dt
+    inner join stores on trading.location = stores.org_num
+    where
+        trading.day_dt - interval '364' day >= stores.open_dt
+        and trading.day_dt <= stores.close_dt and trading.day_dt < stores.delete_dt
+    group by trading.wk_end_dt, trading.dept, trading.dept_name
 )
 
 select
-    trading.wk_end_dt,
-    trading.dept,
-    trading.dept_name,
-    count(distinct trading.location) as store_count,
-    sum(net_units) as net_units,
-    sum(ly_net_units) as ly_net_units,
-    sum(net_sales) as net_sales,
-    sum(ly_net_sales) as ly_net_sales,
-    sum(margin) as margin,
-    sum(ly_margin) as ly_margin,
-    cast(sum(trading.net_sales) as double) / nullif(sum(trading.ly_net_sales), 0) - 1 as growth
-from {{ ref('daily_trading') }} as trading
-inner join stores on trading.location = stores.org_num
-where trading.day_dt - interval '364' day >= stores.open_dt and trading.day_dt <= stores.close_dt
-group by trading.wk_end_dt, trading.dept, trading.dept_name
+    *,
+    cast(net_sales as double) / nullif(ly_net_sales, 0) - 1 as growth
+from weeks

@@ -44,5 +44,5 @@ models:
   - name: trading_alerts
     description: What looks wrong about the business date. Each night's summary and notification carry these.
     columns:
-      - {name: kind, description: silent_store or odd_total.}
+      - {name: kind, description: "silent_store, odd_total or stranded_stock."}
       - {name: alert, description: The warning in words.}

@@ -20,7 +20,7 @@ models:
       - &region_name {name: region_name, description: Name of the region.}
       - &net_units {name: net_units, description: Units sold less units returned.}
       - &net_sales {name: net_sales, description: "Sales less returns, without tax."}
-      - &margin {name: margin, description: Profit on sales less that on returns.}
+      - &margin {name: margin, description: "Profit on sales less that on returns, as sent or from the cost. Null if a line has neither."}
       - &ly_net_units {name: ly_net_units, description: net_units 364 days before.}
       - &ly_net_sales {name: ly_net_sales, description: net_sales 364 days before.}
       - &ly_margin {name: ly_margin, description: margin 364 days before.}
@@ -101,6 +101,7 @@ models:
       - &stock_cost {name: stock_cost, description: The same at cost.}
       - &stock_retail {name: stock_retail, description: The same at retail.}
       - {name: in_transit_units, description: Units in transit.}
+      - {name: is_stranded, description: "True if the item is deleted by then, or the location closed or dropped."}
 
   - name: weekly_stock
     description: >
@@ -117,8 +118,11 @@ models:
       - *stock_cost
       - *stock_retail
       - *net_units
-      - {name: weeks_of_cover, description: Stock over the week's rate of sale. Null if nothing sold.}
-      - {name: sell_through, description: Net units over net units plus closing stock.}
+      - {name: weeks_of_cover, description: Stock over the week's rate of sale. Null if nothing sold or stock is negative.}
+      - {name: sell_through, description: Net units over net units plus closing stock. Null if either is negative.}
+      - {name: stranded_units, description: "Units of deleted items, or in a closed or dropped location. Not in stock_units."}
+      - {name: stranded_cost, description: The same at cost.}
+      - {name: stranded_retail, description: The same at retail.}
 
   - name: weekly_store_trading
     description: Trading by week and location. An open week is set against the same days of last year's.

@@ -5,7 +5,14 @@ select
     sales.day_dt,
     sales.org_num,
     locations.org_desc as loc_name,
-    {{ sum_measures('sales') }},
+    {% for name in declared('sales').measures %}
+        {% if name in ('sls_profit_amt', 'ret_profit_amt') %}
+            -- A part of the profit is not the profit.
+            case when count({{ name }}) = count(*) then cast(sum({{ name }}) as decimal(18, 4)) end as {{ name }},
+        {% else %}
+            cast(sum({{ name }}) as decimal(18, 4)) as {{ name }},
+        {% endif %}
+    {% endfor %}
     sum(sales.sls_amt - sales.ret_amt) as net_sales,
     sum(case when sales.is_intraday then sales.sls_amt - sales.ret_amt else 0 end) as intraday_net_sales
 from {{ ref('sales_live') }} as sales

@@ -1,4 +1,4 @@
--- What looks wrong about the business date: a store that has gone silent, or a total far from its weekday's usual.
+-- What looks wrong about the business date: a silent store, a total far from its weekday's usual, or stranded stock.
 with trading as (
     select
         locations.scd1_wid,
@@ -39,6 +39,33 @@ totals as (
         avg(net_sales) filter (where age > 0) as usual,
         count(*) filter (where age > 0) as weeks
     from weekdays
+),
+
+gone as (
+    select locations.*
+    from {{ ref('w_int_org_d') }} as locations
+    inner join {{ ref('w_rtl_curr_mcal_g') }} as today on {{ has_gone('locations', 'today.business_dt') }}
+    where locations.current_flg = 'Y'
+),
+
+stranded as (
+    select
+        'Location ' || gone.org_num || case when gone.delete_flg = 'Y' then ' is dropped' else ' is closed' end
+        || ', and still has ' as holder,
+        sum(stock.inv_soh_qty) as units
+    from {{ ref('inventory_open') }} as stock
+    inner join gone on stock.org_wid = gone.row_wid
+    where stock.inv_soh_qty <> 0
+    group by gone.org_num, gone.delete_flg
+    union all
+    select
+        'Deleted items (' || cast(count(distinct items.item) as varchar) || ', such as ' || min(items.item)
+        || ') still have ' as holder,
+        sum(stock.inv_soh_qty) as units
+    from {{ ref('inventory_open') }} as stock
+    inner join {{ ref('w_product_d') }} as items on stock.prod_wid = items.row_wid and items.delete_flg = 'Y'
+    where stock.inv_soh_qty <> 0 and stock.org_wid not in (select gone.row_wid from gone)
+    having count(*) > 0
 )
 
 select
@@ -55,3 +82,8 @@ select
     || cast(cast(round(usual) as bigint) as varchar) || '.' as alert
 from totals
 where weeks >= 2 and usual > 0 and abs(today - usual) > 0.4 * usual
+union all
+select
+    'stranded_stock' as kind,
+    holder || cast(cast(round(units) as bigint) as varchar) || ' units of stock.' as alert
+from stranded

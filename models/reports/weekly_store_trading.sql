@@ -6,5 +6,6 @@ select
     region,
     region_name,
     {{ sum_years(['net_units', 'net_sales', 'margin', 'baskets']) }}
-from {{ ref('daily_store_trading') }}
+from {{ ref('daily_store_trading') }} as trading
+inner join {{ ref('days_covered') }} as days on trading.day_dt = days.day_dt
 group by wk_end_dt, location, loc_name, region, region_name

@@ -8,5 +8,6 @@ select
     dept,
     dept_name,
     {{ sum_years(['net_units', 'net_sales', 'margin']) }}
-from {{ ref('daily_trading') }}
+from {{ ref('daily_trading') }} as trading
+inner join {{ ref('days_covered') }} as days on trading.day_dt = days.day_dt
 group by wk_end_dt, location, loc_name, region, region_name, dept, dept_name

@@ -70,9 +70,14 @@ models:
   - name: w_product_ds
     description: "Tonight's items, each with the id of its parent."
 
+  - name: carried_rates
+    description: The rate into the primary currency on each day so far, and how tonight changes it.
+
   - name: daily_rates
-    description: >
-      The rate into the primary currency on each day so far. A currency has no row for a day without a rate.
+    description: The rate at which a row can load on each day so far.
+
+  - name: node_renames
+    description: The nodes whose ids change tonight.
 
   - name: w_exch_rate_gs
     description: Tonight's exchange rates.

@@ -4,7 +4,7 @@ sources:
     database: stage
     tables:
       - name: w_mcal_period_dts
-        description: The fiscal calendar, one row per period. A period that is sent again replaces the stored one.
+        description: The fiscal calendar, one row per period. A period replaces the stored ones that it overlaps.
         config:
           meta:
             interface: CALENDAR
@@ -27,7 +27,7 @@ sources:
           - {name: mcal_year_end_dt, data_type: date, description: Last day of the year.}
 
       - name: w_exch_rate_dts
-        description: Exchange rates. Only rates into the primary currency are used.
+        description: Exchange rates. Only rates into or from the primary currency are used.
         config:
           meta:
             interface: EXCH_RATE

@@ -10,6 +10,8 @@ sources:
         description: Rows that could not be read, with their line and raw text.
       - name: limits
         description: For each file, how many more rows it may have rejected, and whether its context is an earlier night's.
+      - name: lifted
+        description: The guards that do not apply, as the batch was archived before they existed.
       - name: decisions
         description: Rejects that the operator discards or releases in this batch.
       - name: placeholders

@@ -201,6 +201,7 @@ unit_tests:
           from (values (1, 'tea', 'S1'), (2, 'tea', 'S2'), (-1, null, null)) as t (row_wid, node_id, lvl4_prodcat_uid)
       - input: ref('known_items')
         rows: [{item: tea, item_desc: New, delete_flg: "Y"}]
+      - {input: "source('ops', 'batches')", rows: []}
       - input: ref('w_prod_cat_dh')
         rows:
           - {level_name: SUBCLASS, node_id: S1, subclass_wid: 10, from_batch_id: 1, to_batch_id: 9}

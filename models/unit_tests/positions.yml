@@ -42,11 +42,11 @@ anchors:
       - {<<: *ended, row_wid: 30, scd1_wid: 30, org_num: moved, curr_code: USD}
       - {<<: *begun, row_wid: 31, scd1_wid: 30, org_num: moved, curr_code: USD}
   - &rates
-    input: ref('daily_rates')
+    input: ref('carried_rates')
     rows:
-      - {currency: USD, day_dt: 2024-03-06, rate: 1, is_primary: true}
-      - {currency: CAD, day_dt: 2024-03-06, rate: 0.75, is_primary: false}
-  - &no_new_rates {input: ref('w_exch_rate_g'), rows: []}
+      - &usd {currency: USD, day_dt: 2024-03-06, rate: 1, is_primary: true}
+      - {currency: CAD, day_dt: 2024-03-06, rate: 0.75, is_primary: false, has_changed: true}
+      - {currency: EUR, day_dt: 2024-03-06, rate: 0.5, is_primary: false, has_changed: false}
   - &nothing_malformed {input: "source('loader', 'malformed')", rows: []}
   - &nothing_screened
     input: ref('inventory_screened')
@@ -74,7 +74,6 @@ unit_tests:
       - *items
       - *locations
       - *rates
-      - *no_new_rates
       - *nothing_malformed
       - *nothing_screened
       # Rye is not sent, and carries forward. The Canadian store is new, and a day late.
@@ -111,7 +110,6 @@ unit_tests:
       - *items
       - *locations
       - *rates
-      - *no_new_rates
       - *nothing_malformed
       - *nothing_screened
       - input: ref('w_rtl_inv_it_lc_dy_fs')
@@ -130,7 +128,7 @@ unit_tests:
         - {prod_wid: 2, org_wid: 30, amt: 8, from_dt: 2024-03-01, to_dt: 2024-03-05}
         - {prod_wid: 2, org_wid: 31, amt: 6, from_dt: 2024-03-06, to_dt: 2100-01-01}
 
-  - name: a_new_rate_revalues_a_position_and_with_no_rate_its_value_stays
+  - name: a_new_rate_revalues_the_positions_in_its_currency
     model: inventory_changes
     overrides:
       macros:
@@ -149,11 +147,6 @@ unit_tests:
       - *nothing_malformed
       - *nothing_screened
       - *nothing_sent
-      # The CAD rate came earlier and starts tonight. The EUR rate came tonight and has already ended.
-      - input: ref('w_exch_rate_g')
-        rows:
-          - {from_curcy_cd: CAD, start_dt: 2024-03-06, batch_id: 1}
-          - {from_curcy_cd: EUR, start_dt: 2024-03-01, end_dt: 2024-03-05, batch_id: 3}
     expect:
       rows:
         - {prod_wid: 1, amt_lcl: 8, amt: 4, from_dt: 2024-03-01, to_dt: 2024-03-05}
@@ -178,7 +171,6 @@ unit_tests:
       - *items
       - *locations
       - *rates
-      - *no_new_rates
       - *nothing_screened
       - input: ref('w_rtl_inv_it_lc_dy_fs')
         format: sql
@@ -215,7 +207,6 @@ unit_tests:
       - *items
       - *locations
       - *rates
-      - *no_new_rates
       - *nothing_malformed
       - {<<: *nothing_screened, input: ref('cost_screened')}
       - input: ref('w_rtl_cost_it_lc_dy_fs')
@@ -245,12 +236,9 @@ unit_tests:
     given:
       - *items
       - *locations
-      - *no_new_rates
       - *nothing_screened
-      - input: ref('known_days')
-        rows: [{day_dt: 2024-03-01}, {day_dt: 2024-03-04}, {day_dt: 2024-03-06}]
-      - input: ref('daily_rates')
-        rows: [{currency: USD, day_dt: 2024-03-01, rate: 1, is_primary: true}]
+      - input: ref('carried_rates')
+        rows: [{<<: *usd, day_dt: 2024-03-01}, {<<: *usd, day_dt: 2024-03-04}, *usd]
       # Tea stays, jam changes, rye is left out of the second, and oil is reclassified after it.
       - input: ref('w_rtl_inv_it_lc_dy_fs')
         format: sql

@@ -10,9 +10,12 @@ anchors:
   - &macros
     tonight: *tonight
     rebuilding: false
+    file_has: "true"
     column_types: [sls_trx_id, sls_amt_lcl, sls_amt]
     declared:
-      columns: [sls_trx_id, item, org_num, day_dt, sls_amt_lcl, doc_curr_code]
+      columns:
+        [sls_trx_id, item, org_num, day_dt, sls_amt_lcl, doc_curr_code,
+         sls_qty, sls_profit_amt_lcl, ret_qty, ret_amt_lcl, ret_profit_amt_lcl]
       kind: transactions
       attributes: [sls_trx_id]
       local_measures: [sls_amt_lcl]
@@ -31,7 +34,7 @@ anchors:
       - {<<: *always, row_wid: 11, org_num: us, curr_code: USD, effective_from_dt: 2024-03-05}
       - {<<: *always, row_wid: 20, org_num: ca, curr_code: CAD}
   - &rates
-    input: ref('daily_rates')
+    input: ref('carried_rates')
     rows:
       - {currency: USD, day_dt: 2024-03-04, rate: 1, is_primary: true}
       - {currency: USD, day_dt: 2024-03-05, rate: 1, is_primary: true}
@@ -114,7 +117,8 @@ unit_tests:
         format: sql
         rows: |
           select *, 'tea' as item, 'us' as org_num, date '2024-03-05' as day_dt, 10 as sls_amt_lcl,
-            'USD' as doc_curr_code, 'SALES.csv' as file_name
+            'USD' as doc_curr_code, 'SALES.csv' as file_name,
+            1 as sls_qty, 0 as sls_profit_amt_lcl, 0 as ret_qty, 0 as ret_amt_lcl, 0 as ret_profit_amt_lcl
           from (values
             (2, 'held', 'held'),
             (3, 'resent', 'duplicate'),

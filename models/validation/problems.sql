@@ -1,7 +1,9 @@
 -- Every rule that tonight breaks, with a count and a few examples. The rules are in seeds/validation_rules.csv.
 {{ config(meta={'runs_after': 'si'}) }}
 
-{% set facts = screened_facts() %}
+{% set facts, rates = screened_facts(), ref('carried_rates') %}
+{% set has_withdrawn_rates = file_mode('exch_rate') and is_staged(rates) and not sampling()
+    and run_query('select 1 from ' ~ rates ~ ' where is_withdrawn limit 1') | length %}
 
 with periods as (
     select
@@ -76,6 +78,38 @@ findings as (
         'organization', ref('w_int_org_ds'), ref('w_int_org_dhs'),
         ref('known_locations'), ref('known_organization_nodes'), stored('dw', 'w_int_org_d')
     ) }}
+    {% if file_mode('product') and stored('dw', 'w_product_d') %}
+        union all
+        select * from (
+            {{ id_findings(
+                'product', ref('w_product_ds'), ref('w_prod_cat_dhs'),
+                ref('known_items'), stored('dw', 'w_product_d'), stored('dw', 'w_prod_cat_dh')
+            ) }}
+        ) as item_ids
+    {% endif %}
+    {% if file_mode('organization') and stored('dw', 'w_int_org_d') %}
+        union all
+        select * from (
+            {{ id_findings(
+                'organization', ref('w_int_org_ds'), ref('w_int_org_dhs'),
+                ref('known_locations'), stored('dw', 'w_int_org_d'), stored('dw', 'w_int_org_dh')
+            ) }}
+        ) as location_ids
+    {% endif %}
+    {% if is_renaming() %}
+        union all
+        {{ rename_findings(source('stg', 'node_renames_dts'), ref('node_renames')) }}
+    {% endif %}
+    {% for subject in subjects(['transactions']) if has_withdrawn_rates and stored(fact_of(subject) or '') %}
+        union all
+        select distinct
+            'rate_withdrawn' as rule_id,
+            'EXCH_RATE' as interface,
+            '{{ subject | upper }} in ' || rates.currency || ' on ' || cast(rates.day_dt as varchar) as example
+        from {{ stored(fact_of(subject)) }} as fact
+        inner join {{ rates }} as rates on fact.doc_curr_code = rates.currency and fact.day_dt = rates.day_dt
+        where rates.is_withdrawn
+    {% endfor %}
     {% for subject in subjects(['transactions', 'positions']) if file_mode(subject) and subject not in facts %}
         union all
         select
@@ -118,6 +152,7 @@ select
     rules.remedy,
     counted.occurrences,
     counted.examples,
-    coalesce(rules.level, 'error') not in ('warning'{{ ", 'guard'" if tonight().forced }}) as refuses
+    coalesce(rules.level, 'error') not in ('warning'{{ ", 'guard'" if tonight().forced }})
+    and counted.rule_id not in (select lifted.rule_id from {{ source('loader', 'lifted') }} as lifted) as refuses
 from counted
 left join {{ ref('validation_rules') }} as rules on counted.rule_id = rules.rule_id

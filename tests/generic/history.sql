@@ -46,3 +46,33 @@
         false
     )
 {% endtest %}
+
+{# Each amount is its local one at the rate of its days. A row at an older rate cancels out with its reversal. #}
+{% test has_the_rates_of(model, subject, dates) %}
+    {% set amounts, today = declared(subject).amounts, ref('w_rtl_curr_mcal_g') %}
+    {% set columns = ['doc_curr_code'] + dates %}
+    with spans as ({{ rate_spans(ref('w_exch_rate_g'), '(select prime_currency_code from ' ~ today ~ ')') }}),
+
+    rates as (
+        select dates.*, spans.rate, spans.is_primary, spans.start_dt
+        from (select distinct {{ columns | join(', ') }} from {{ model }}) as dates
+        left join spans
+            on dates.doc_curr_code = spans.currency
+            and spans.start_dt <= least(dates.{{ dates | last }}, {{ tonight().date }})
+            and spans.next_start_dt > dates.{{ dates | first }}
+    ),
+
+    compared as (
+        select
+            fact.prod_wid, fact.org_wid, {{ each('fact.#', columns) }}, rates.start_dt,
+            {{ each('coalesce(fact.# - ' ~ converted('fact.#_lcl') ~ ', fact.#) as #', amounts) }}
+        from {{ model }} as fact
+        inner join rates on {{ each('fact.# = rates.#', columns, ' and ') }}
+    )
+
+    select prod_wid, org_wid, {{ columns | join(', ') }}, {{ each('sum(#) as #', amounts) }}
+    from compared
+    where {{ each('# <> 0', amounts, ' or ') }}
+    group by prod_wid, org_wid, {{ columns | join(', ') }}, start_dt
+    having {{ each('sum(#) <> 0', amounts, ' or ') }}
+{% endtest %}

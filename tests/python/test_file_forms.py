@@ -175,6 +175,7 @@ def test_a_wrong_field_count_deep_in_a_large_file(stage, row):
         (FIRST + CLEAN, "line 1 looks like a row of data"),
         (SEMICOLONS.replace("1234.5", "12.500").replace("0.25", "950"), "'12.500' has two readings"),
         (dated("26.01.2024", "3.1.2024").replace("1234.5", "12.500").replace("0.25", "9"), "#DECIMALSEPARATOR#"),
+        (CLEAN.replace("é", "10.0"), "ids_as_numbers: SALES.csv: each PROMO_ID is like 10.0"),
         (CLEAN.replace("1234.5", "$1234.5").replace("0.25", "€0.25"), "several currency signs ($ €)"),
         (CLEAN.replace("PROMO_ID", "DOC_CURR_CODE").replace("é", "nan"), "DOC_CURR_CODE 'nan' looks like a missing"),
         (CLEAN.replace("PROMO_ID", "RET_AMT"), "did you mean RET_AMT_LCL?"),
@@ -186,7 +187,7 @@ def test_a_wrong_field_count_deep_in_a_large_file(stage, row):
         (CLEAN.replace("PROMO_ID", ""), "line 3: has a value past the last named column"),
         (CLEAN + "x" * 1_100_000 + "\n", "line 4 is over 1,000,000 characters"),
     ],
-    ids=range(17),
+    ids=range(18),
 )
 def test_a_file_that_cannot_be_taken_as_it_is_says_why(stage, content, words):
     _, findings = stage({"SALES": content})

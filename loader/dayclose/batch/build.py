@@ -35,7 +35,8 @@ class Builder:
 
     def preview(self, entry: Entry) -> Summary:
         with self.engine.working() as db:
-            self.run_selected(db, entry, "Checking", "build", "+reclassifications", "+w_etl_rejected_records")
+            wanted = ("+w_product_d", "+w_int_org_d", "+reclassifications", "+w_etl_rejected_records")
+            self.run_selected(db, entry, "Checking", "build", *wanted)
             return Summary.of(db, entry, is_built=False)
 
     def build(self, entry: Entry) -> Summary:

@@ -23,6 +23,7 @@ from dayclose.warehouse.records import (
 )
 
 Reader = Callable[[DuckDb], Received]
+GUARDS_SINCE_FORMAT_2 = ("ids_retyped", "node_renamed", "rate_withdrawn", "replace_erases_day")
 
 
 @dataclass
@@ -91,6 +92,7 @@ class Stager:
             received, currency = fill(stage, self.project, published, batch.read, required)
             stage.insert("stg.decisions", [{"reject_id": id, "action": act} for id, act in entry.decisions.items()])
             stage.insert("stg.placeholders", entry.placeholders)
+            stage.insert("stg.lifted", [{"rule_id": rule} for rule in GUARDS_SINCE_FORMAT_2 if entry.is_lenient])
             engine.land(stage)
 
         with engine.working() as db:

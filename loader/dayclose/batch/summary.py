@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from dayclose.batch.changes import lookalikes, master_changes, revaluations
 from dayclose.batch.entry import Entry
 from dayclose.core import console
 from dayclose.core.errors import Refusal
@@ -129,22 +130,20 @@ class Summary:
     files: list[Row]
     warnings: list[dict[str, Any]]
     waiting: list[Row]
-    moves: list[Row]
+    changes: list[str]
     alerts: list[str]
 
     @classmethod
     def of(cls, db: Database, entry: Entry, *, is_built: bool = True) -> "Summary":
         tonight = f"business_dt = date '{entry.business_dt}' and state in ('duplicate', 'rejected')"
-        moves = db.rows(f"""
-            select lower(level_name), count(*), min(member, 3)
-            from {db.dw}.reclassifications where batch_id = {entry.batch_id} group by 1 order by 2 desc, 1""")
+        changes = [*lookalikes(db, entry), *master_changes(db, entry), *(revaluations(db, entry) if is_built else [])]
         waiting = set_aside(db, f"state = 'held' or ({tonight})")
         stale = skipped_tables(db, entry.batch_id)
         alerts = [f"{table} is skipped, and stale until the next night: {reason}" for table, reason in stale.items()]
         if is_built and entry.kind == "night" and "trading_alerts" not in stale:
             found = [alert for (alert,) in db.rows(f"select alert from {db.rpt}.trading_alerts order by kind, alert")]
             alerts += found[:10] + [f"rpt.trading_alerts has {len(found) - 10:,} more."] * (len(found) > 10)
-        return cls(entry, file_counts(db, entry.batch_id), problems(db), waiting, moves, alerts)
+        return cls(entry, file_counts(db, entry.batch_id), problems(db), waiting, changes, alerts)
 
     @property
     def rule_warnings(self) -> list[str]:
@@ -155,8 +154,8 @@ class Summary:
         if self.waiting:
             console.say()
             show_set_aside(self.waiting)
-        for level, count, examples in self.moves:
-            console.say(f"Reclassified: {count:,} at {level} level ({', '.join(examples)}{', ...' * (count > 3)})")
+        for change in self.changes:
+            console.say(change)
 
     def show(self) -> None:
         self.show_details()

@@ -28,7 +28,7 @@ from dayclose.warehouse.records import Published
 # A stored line cannot be taken back, so there must be room for many such amounts in a total of DECIMAL(18,4).
 LARGEST = 10**12
 HELD = "select record ->> 'sls_trx_id' from ops.rejects where state = 'held' and detail = 'sent intraday'"
-# As the macro id_as_number().
+# As in the macro loose_id().
 NUMBER = re.compile(r"^'?0*(\d+)([.,]0+)?$", re.ASCII)
 STORES = "select org_num, curr_code as own from dw.w_int_org_d where current_flg = 'Y'"
 
@@ -123,6 +123,8 @@ def read(db: DuckDb, table: Table, published: Published, path: Path, copy: Path)
     rows = read_file(db, file, copy.with_suffix(".parquet"))
     if not own.exists() and (moved := headers.moved_column(file, rows.header, stored)):
         raise Refusal(f"{moved} Give the file a {own.name} with its own #COLUMNLIST#.")
+    if rows.retyped:
+        raise Refusal(f"{rows.retyped[0]}, as if it were a number. Export the id columns as text.")
     if rows.malformed:
         raise Refusal("\n".join([f"{path.name} has {rows.malformed:,} malformed rows:", *rows.examples]))
     db.execute(f"""create table lines as

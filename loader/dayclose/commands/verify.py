@@ -23,14 +23,17 @@ def verify(engine: Engine, project: Project) -> None:
         with connect(engine.home.stage) as empty:
             stage.fill(empty, project, published, None, [])
             engine.land(empty)
-        tables = derived_tables(dbt.nodes)
         with engine.working() as db:
+            # A table that is new in the project has nothing to be compared with yet.
+            tables = [table for table in derived_tables(dbt.nodes) if db.has_table(table.schema, table.alias)]
             with console.progress("Testing") as advance:
                 failures = dbt.run("test", "--select", "test_type:data", on_end=lambda result, total: advance(total))
             pipeline.builder.run(db, "Rebuilding", "run", "--full-refresh", "--select", *(t.name for t in tables))
             database = name(engine.attach_published(db))
             counts = {t.alias: differences(db, t.relation, f"{database}.{t.schema}.{name(t.alias)}") for t in tables}
     faults = [f"The check {failure.name} failed: {failure.message}" for failure in failures]
+    if any(failure.name.endswith("_agrees_with_its_rates") for failure in failures):
+        faults.append("After an upgrade the next batch revalues such amounts. Otherwise, run `dayclose replay`.")
     if wrong := [table for table, count in counts.items() if count]:
         faults += [f"{table} differs from its rebuild in {counts[table]:,} rows." for table in wrong]
         faults.append(f"Fix with: dayclose rebuild {' '.join(wrong)}")

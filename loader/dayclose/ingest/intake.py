@@ -23,6 +23,7 @@ SCHEMA = """
         item varchar, org_num varchar, detail varchar
     );
     create table stg.limits (interface varchar, rejects_left bigint, has_stored_context boolean);
+    create table stg.lifted (rule_id varchar);
     create table stg.decisions (reject_id varchar, action varchar);
     create table stg.placeholders (key_column varchar, member varchar, currency varchar);
 """
@@ -149,6 +150,8 @@ class Intake:
             note("malformed_rows" if refused else "rejected_rows", interface, *examples, count=malformed)
         if unknown := dict.fromkeys(column or "(no name)" for rows in parts for column in rows.unknown):
             note("unknown_columns", interface, ", ".join(unknown), count=len(unknown))
+        if retyped := [example for rows in parts for example in rows.retyped]:
+            note("ids_as_numbers", interface, *retyped)
         if totals := [f"{rows.file_name} line {line}" for rows in parts for line in rows.totals]:
             note("totals_rows", interface, *totals)
         self.received.files += parts

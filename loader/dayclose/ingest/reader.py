@@ -11,7 +11,7 @@ from typing import Any
 
 import duckdb
 
-from dayclose.core.sql import DuckDb, name, one_file, text
+from dayclose.core.sql import DuckDb, name, one_file, read_parquet, text
 from dayclose.ingest.layout import Layout, find_layout
 from dayclose.ingest.lines import InputFile
 from dayclose.ingest.not_data import NotData
@@ -41,6 +41,8 @@ class TypedRows:
     examples: list[str] = field(default_factory=list)
     # The lines that were passed over as totals.
     totals: list[int] = field(default_factory=list)
+    # In words, the columns of ids that have all been turned into numbers.
+    retyped: list[str] = field(default_factory=list)
     # Under #COLUMNLIST#, the names that the file gives its columns.
     header: list[str] = field(default_factory=list)
     # The context file to which #RETURNSIGN# would be added, unless it has that line.
@@ -64,6 +66,7 @@ def read_file(db: DuckDb, file: InputFile, parquet: Path) -> TypedRows:
     if not read_directly(db, file, layout, result):
         read_line_by_line(db, file, layout, result)
     result.filled, result.unknown = filled_columns(db, parquet), layout.unknown
+    result.retyped = [] if file.context.is_lenient else retyped_columns(db, file, parquet)
     result.header = layout.header if file.context.columns else []
     result.return_sign_in = "" if file.context.return_sign or file.context.is_lenient else file.context.name
     return result
@@ -75,6 +78,24 @@ def filled_columns(db: DuckDb, parquet: Path) -> list[str]:
         select path_in_schema from parquet_metadata({one_file(parquet)})
         group by all having sum(num_values) > sum(stats_null_count) order by all""")
     return [column for (column,) in filled]
+
+
+def retyped_columns(db: DuckDb, file: InputFile, parquet: Path) -> list[str]:
+    """A column with gaps leaves pandas as 10.0, 11.0 and so on. The models know more about the ids of members."""
+    table, point_zero = file.table, text(r"\d+[.,]0")
+    members = {id for level in table.levels for id in level[:1]}
+    if table.kind != "upsert":
+        members |= {"item", "org_num", "from_org_num", "node_id"}
+    ids = {column.name for column in table.columns if column.type == "varchar"} - members
+    suspects = db.rows(f"""
+        select path_in_schema, min(stats_min_value) from parquet_metadata({one_file(parquet)}) group by all
+        having bool_and(regexp_full_match(stats_min_value, {point_zero})) order by all""")
+    return [
+        f"{file.name}: each {column.upper()} is like {example}"
+        for column, example in suspects
+        if column in ids and not column.endswith(("_desc", "_name"))
+        if db.value(f"select bool_and(regexp_full_match({name(column)}, {point_zero})) from {read_parquet(parquet)}")
+    ]
 
 
 def read_directly(db: DuckDb, file: InputFile, layout: Layout, result: TypedRows) -> bool:

@@ -13,6 +13,8 @@ from dayclose.ingest.patterns import Complaint, among, matches, trimmed
 SPREADSHEET_ID = r"\d([.,]\d+)?[Ee]\+\d+"
 # What programs and spreadsheets write for a missing value, and what a code could also be.
 MISSING = ("nan", "NaN", "NaT", "<NA>", "#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!")
+# As RMS writes it.
+NO_PARENT = ("-1", "-1.0")
 NOT_CURRENCIES = ("NAN", "NAT", "NIL", "NUL")
 
 
@@ -51,14 +53,13 @@ class Spelling:
         kept = trimmed(raw, self.context.trim)
         if column.codes or is_currency(column):
             kept = f"upper({trimmed(raw)})"
-        # RMS writes -1 for an item that has no parent.
-        none = [*self.context.empty_texts, *["-1"] * is_item_above(column)]
+        none = [*self.context.empty_texts, *NO_PARENT * is_item_above(column)]
         wrong = [complaint.condition for complaint in self._text_complaints(raw, column)]
-        is_none = among(kept if kept == trimmed(raw, self.context.trim) else trimmed(raw), none)
+        is_none = among(trimmed(raw), none)
         return f"case when {' or '.join([is_none, *wrong])} then null else {kept} end"
 
     def is_unreadable(self, raw: str, value: str, column: Column) -> str:
-        no_parent = f" and {trimmed(raw)} <> '-1'" * is_item_above(column)
+        no_parent = f" and not {among(trimmed(raw), NO_PARENT)}" * is_item_above(column)
         return f"{value} is null and not {self.is_empty(raw)}{no_parent}"
 
     def complaints(self, raw: str, column: Column) -> list[Complaint]:

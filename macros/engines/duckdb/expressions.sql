@@ -17,3 +17,5 @@
 {% macro duckdb__first_few(text) -%}
     array_to_string(min({{ text }}, 5), chr(10))
 {%- endmacro %}
+
+{% macro duckdb__composed(text) %}nfc_normalize({{ text }}){% endmacro %}

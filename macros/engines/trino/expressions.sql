@@ -18,3 +18,5 @@
 {% macro trino__first_few(text) -%}
     array_join(min({{ text }}, 5), chr(10))
 {%- endmacro %}
+
+{% macro trino__composed(text) %}normalize({{ text }}){% endmacro %}

@@ -7,7 +7,7 @@
 ) }}
 
 with stock as (
-    {% if rebuilding() or backfill_span() %}
+    {% if rebuilding() or restates_the_past() %}
         select
             items.subclass_wid as prod_dh_wid,
             stock.org_wid,

@@ -224,3 +224,15 @@ models:
       - *ret_profit_amt
       - *ret_tax_amt
       - *sls_disc_amt
+
+  - name: margin_from_cost
+    description: >
+      The margin of the lines that came without a profit, from the cost in force on their day, by subclass, location
+      and day under today's hierarchy.
+    columns:
+      - *batch_id
+      - *prod_dh_wid
+      - *org_wid
+      - *day_dt
+      - {name: margin, description: Net sales less net units at cost.}
+      - {name: lines_without_cost, description: Lines that have no cost either. Their margin is unknown.}

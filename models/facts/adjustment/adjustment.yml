@@ -21,6 +21,9 @@ models:
           name: adjustment_file_reconciles
           arguments: {subject: adjustment, staged: "ref('w_rtl_invadj_it_lc_dy_fs')"}
       - has_the_versions_of: {arguments: {dates: [day_dt]}}
+      - has_the_rates_of:
+          name: adjustment_agrees_with_its_rates
+          arguments: {subject: adjustment, dates: [day_dt]}
     columns:
       - *batch_id
       - {name: prod_wid, description: "Item version: row_wid of w_product_d."}

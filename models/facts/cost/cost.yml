@@ -8,6 +8,9 @@ models:
           name: cost_file_reconciles
           arguments: {subject: cost, staged: "ref('w_rtl_cost_it_lc_dy_fs')"}
       - has_the_versions_of: {arguments: {dates: [from_dt, to_dt]}}
+      - has_the_rates_of:
+          name: cost_agrees_with_its_rates
+          arguments: {subject: cost, dates: [from_dt, to_dt]}
       - ranges_follow_on:
           arguments: {key: [item, org_num, supplier_num], from_column: from_dt, to_column: to_dt, by_member: true}
     columns: &range_columns
@@ -29,6 +32,9 @@ models:
 
   - name: cost_snapshots
     description: The cost ranges that a history's snapshots make, with what is left of the stored ones that they touch.
+
+  - name: cost_revalued
+    description: Tonight's cost ranges when a rate is corrected or late, with the earlier ones that it values again.
 
   - name: cost_open
     description: "The cost ranges that are open: today's positions."

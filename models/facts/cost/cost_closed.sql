@@ -1,5 +1,4 @@
 -- The cost ranges that have ended. A night only adds FACTCLOSE's, less any that was replaced on the day it began.
--- depends_on: {{ ref('cost_snapshots') }}
 {{ config(incremental_strategy='append', full_refresh=false, meta={'restates': 'ranges', 'partition_by': 'to_dt'}) }}
 
 select
@@ -10,5 +9,5 @@ select
     sent_dt,
     from_dt,
     to_dt
-from {{ ref('cost_snapshots') if backfill_span() else ref('cost_changes') }}
+from {{ tonights_ranges('cost') }}
 where to_dt < {{ end_of_time() }} and from_dt <= to_dt

@@ -1,6 +1,4 @@
 -- The cost ranges that are open: today's positions. Those that FACTCLOSE ends leave, and FACTOPEN's enter.
--- depends_on: {{ ref('cost_snapshots') }}
--- depends_on: {{ ref('cost_changes') }}
 {{ config(
     incremental_strategy='open_close',
     unique_key=['prod_wid', 'org_wid', 'supplier_num'],
@@ -17,9 +15,5 @@ select
     from_dt,
     to_dt,
     sign
-{% if backfill_span() %}
-    from {{ ref('cost_snapshots') }}
-    where to_dt = {{ end_of_time() }}
-{% else %}
-    from {{ ref('cost_changes') }}
-{% endif %}
+from {{ tonights_ranges('cost') }}
+where to_dt = {{ end_of_time() }} or sign = -1

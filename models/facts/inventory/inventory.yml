@@ -44,6 +44,9 @@ models:
           name: inventory_file_reconciles
           arguments: {subject: inventory, staged: "ref('w_rtl_inv_it_lc_dy_fs')"}
       - has_the_versions_of: {arguments: {dates: [from_dt, to_dt]}}
+      - has_the_rates_of:
+          name: inventory_agrees_with_its_rates
+          arguments: {subject: inventory, dates: [from_dt, to_dt]}
       - ranges_follow_on:
           arguments: {key: [item, org_num], from_column: from_dt, to_column: to_dt, by_member: true}
     columns: &range_columns
@@ -71,6 +74,9 @@ models:
 
   - name: inventory_snapshots
     description: The stock ranges that a history's snapshots make, with what is left of the stored ones that they touch.
+
+  - name: inventory_revalued
+    description: Tonight's stock ranges when a rate is corrected or late, with the earlier ones that it values again.
 
   - name: inventory_open
     description: "The stock ranges that are open: today's positions."

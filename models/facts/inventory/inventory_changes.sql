@@ -20,7 +20,7 @@ with sent as (
     from {{ accepted('inventory', staged, ref('inventory_screened')) }} as stock
     inner join {{ items }} as items on stock.item = items.item and items.current_flg = 'Y'
     inner join {{ locations }} as locations on stock.org_num = locations.org_num and locations.current_flg = 'Y'
-    inner join {{ ref('daily_rates') }} as rates
+    inner join {{ ref('carried_rates') }} as rates
         on coalesce(stock.doc_curr_code, locations.curr_code) = rates.currency and rates.day_dt = {{ night.date }}
     where {{ not backfill_span() }}
 ),
@@ -44,7 +44,7 @@ touched as (
         and org_wid not in {{ ended_versions(locations) }}
         and (
             {{ file_mode('inventory') == 'FULL' }}
-            or doc_curr_code in {{ currencies_with_a_new_rate(ref('w_exch_rate_g')) }}
+            or doc_curr_code in {{ currencies_with_a_new_rate(ref('carried_rates')) }}
         )
 ),
 
@@ -75,7 +75,7 @@ carried as (
         {{ revalued_measures('inventory', 'emptied_dt is not null') }},
         coalesce(placed.emptied_dt, placed.sent_dt) as sent_dt
     from placed
-    left join {{ ref('daily_rates') }} as rates
+    inner join {{ ref('carried_rates') }} as rates
         on placed.doc_curr_code = rates.currency and rates.day_dt = {{ night.date }}
 ),
 

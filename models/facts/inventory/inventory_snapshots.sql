@@ -9,10 +9,6 @@ with spans as (
     {{ snapshot_spans('inventory') }}
 ),
 
-rates as (
-    {{ carried_rates(ref('daily_rates'), ref('known_days')) }}
-),
-
 sent as (
     select
         items.row_wid as prod_wid,
@@ -32,7 +28,7 @@ sent as (
         on
             stock.org_num = locations.org_num
             and spans.from_dt between locations.effective_from_dt and locations.effective_to_dt
-    inner join rates
+    inner join {{ ref('carried_rates') }} as rates
         on spans.from_dt = rates.day_dt and coalesce(stock.doc_curr_code, locations.curr_code) = rates.currency
 ),
 

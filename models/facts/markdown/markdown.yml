@@ -22,6 +22,9 @@ models:
           name: markdown_file_reconciles
           arguments: {subject: markdown, staged: "ref('w_rtl_mkdn_it_lc_dy_fs')"}
       - has_the_versions_of: {arguments: {dates: [day_dt]}}
+      - has_the_rates_of:
+          name: markdown_agrees_with_its_rates
+          arguments: {subject: markdown, dates: [day_dt]}
     columns:
       - *batch_id
       - {name: prod_wid, description: "Item version: row_wid of w_product_d."}

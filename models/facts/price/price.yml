@@ -8,6 +8,9 @@ models:
           name: price_file_reconciles
           arguments: {subject: price, staged: "ref('w_rtl_price_it_lc_dy_fs')"}
       - has_the_versions_of: {arguments: {dates: [from_dt, to_dt]}}
+      - has_the_rates_of:
+          name: price_agrees_with_its_rates
+          arguments: {subject: price, dates: [from_dt, to_dt]}
       - ranges_follow_on:
           arguments: {key: [item, org_num], from_column: from_dt, to_column: to_dt, by_member: true}
     columns: &range_columns
@@ -29,6 +32,9 @@ models:
 
   - name: price_snapshots
     description: The price ranges that a history's snapshots make, with what is left of the stored ones that they touch.
+
+  - name: price_revalued
+    description: Tonight's price ranges when a rate is corrected or late, with the earlier ones that it values again.
 
   - name: price_open
     description: "The price ranges that are open: today's positions."

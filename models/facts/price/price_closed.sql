@@ -1,5 +1,4 @@
 -- The price ranges that have ended. A night only adds FACTCLOSE's, less any that was replaced on the day it began.
--- depends_on: {{ ref('price_snapshots') }}
 {{ config(incremental_strategy='append', full_refresh=false, meta={'restates': 'ranges', 'partition_by': 'to_dt'}) }}
 
 select
@@ -9,5 +8,5 @@ select
     sent_dt,
     from_dt,
     to_dt
-from {{ ref('price_snapshots') if backfill_span() else ref('price_changes') }}
+from {{ tonights_ranges('price') }}
 where to_dt < {{ end_of_time() }} and from_dt <= to_dt

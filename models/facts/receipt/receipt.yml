@@ -50,6 +50,9 @@ models:
           name: receipt_file_reconciles
           arguments: {subject: receipt, staged: "ref('w_rtl_invrc_it_lc_dy_fs')"}
       - has_the_versions_of: {arguments: {dates: [day_dt]}}
+      - has_the_rates_of:
+          name: receipt_agrees_with_its_rates
+          arguments: {subject: receipt, dates: [day_dt]}
     columns:
       - *batch_id
       - *prod_wid

@@ -21,6 +21,9 @@ models:
           name: rtv_file_reconciles
           arguments: {subject: rtv, staged: "ref('w_rtl_invrtv_it_lc_dy_fs')"}
       - has_the_versions_of: {arguments: {dates: [day_dt]}}
+      - has_the_rates_of:
+          name: rtv_agrees_with_its_rates
+          arguments: {subject: rtv, dates: [day_dt]}
     columns:
       - *batch_id
       - {name: prod_wid, description: "Item version: row_wid of w_product_d."}

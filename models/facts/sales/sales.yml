@@ -74,6 +74,9 @@ models:
           name: sales_file_reconciles
           arguments: {subject: sales, staged: "ref('w_rtl_sls_trx_it_lc_dy_fs')"}
       - has_the_versions_of: {arguments: {dates: [day_dt]}}
+      - has_the_rates_of:
+          name: sales_agrees_with_its_rates
+          arguments: {subject: sales, dates: [day_dt]}
     columns:
       - *batch_id
       - *prod_wid
@@ -108,3 +111,5 @@ models:
       - {name: default_curr_flg, description: Y if the row named no currency and took its location's.}
       - {name: reversal_flg, description: Y on a row that takes back a replaced one.}
       - {name: document_hash, description: "Hash of the document number, for finding resends."}
+      - {name: profit_flg, description: "N if the row's file had no profit, which is then unknown and not zero."}
+      - {name: cost_supplier_num, description: "For such a row, the item's primary supplier when it was loaded."}

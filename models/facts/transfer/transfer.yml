@@ -38,6 +38,9 @@ models:
           name: transfer_file_reconciles
           arguments: {subject: transfer, staged: "ref('w_rtl_invtsf_it_lc_dy_fs')"}
       - has_the_versions_of: {arguments: {dates: [day_dt]}}
+      - has_the_rates_of:
+          name: transfer_agrees_with_its_rates
+          arguments: {subject: transfer, dates: [day_dt]}
     columns:
       - *batch_id
       - *prod_wid

@@ -25,7 +25,7 @@ versions as (
 previous as (
     select
         *,
-        org_hier10_num as parent_id
+        {{ renamed('organization', "'DISTRICT'", 'org_hier10_num') }} as parent_id
     from versions
 ),
 
@@ -60,7 +60,7 @@ admitted as (
         org_num,
         coalesce(max(currency), (select shared_currency.curr_code from shared_currency)) as curr_code
     from ({{ placeholders('org_num') }}) as placeholders
-    where org_num not in (select merged.org_num from merged)
+    where org_num not in (select merged.org_num from merged) and {{ may_be_admitted('org_num') }}
     group by org_num
 ),
 
@@ -86,7 +86,7 @@ select
     locations.delete_flg,
     locations.placeholder_flg,
     case
-        when locations.delete_flg <> locations.previous_delete_flg then {{ tonight().batch_id }}
+        when locations.delete_flg <> coalesce(locations.previous_delete_flg, 'N') then {{ tonight().batch_id }}
         else locations.flag_batch_id
     end as flag_batch_id,
     coalesce(parents.org_hier10_num, 'Unassigned') as org_hier10_num,

@@ -3,12 +3,23 @@ with sent as (
     select * from {{ ref('w_int_org_dhs') }}
 ),
 
-previous as (
+versions as (
     {{ current_versions(
         'organization',
         stored('dw', 'w_int_org_dh'),
         ['level_name', 'node_id', 'parent_id', 'local_id', 'node_desc', 'delete_flg'],
     ) }}
+),
+
+previous as (
+    select
+        level_name,
+        {{ renamed('organization', 'level_name', 'node_id') }} as node_id,
+        {{ renamed('organization', 'level_name', 'parent_id', by='child_level') }} as parent_id,
+        local_id,
+        node_desc,
+        delete_flg
+    from versions
 ),
 
 candidates as (

@@ -25,7 +25,7 @@ versions as (
 previous as (
     select
         *,
-        lvl4_prodcat_uid as parent_id
+        {{ renamed('product', "'SUBCLASS'", 'lvl4_prodcat_uid') }} as parent_id
     from versions
 ),
 
@@ -51,7 +51,7 @@ merged as (
 admitted as (
     select distinct item
     from ({{ placeholders('item') }}) as placeholders
-    where item not in (select merged.item from merged)
+    where item not in (select merged.item from merged) and {{ may_be_admitted('item') }}
 ),
 
 items as (
@@ -76,7 +76,7 @@ select
     items.delete_flg,
     items.placeholder_flg,
     case
-        when items.delete_flg <> items.previous_delete_flg then {{ tonight().batch_id }}
+        when items.delete_flg <> coalesce(items.previous_delete_flg, 'N') then {{ tonight().batch_id }}
         else items.flag_batch_id
     end as flag_batch_id,
     coalesce(parents.lvl4_prodcat_uid, 'Unassigned') as lvl4_prodcat_uid,

@@ -3,12 +3,23 @@ with sent as (
     select * from {{ ref('w_prod_cat_dhs') }}
 ),
 
-previous as (
+versions as (
     {{ current_versions(
         'product',
         stored('dw', 'w_prod_cat_dh'),
         ['level_name', 'node_id', 'parent_id', 'local_id', 'node_desc', 'delete_flg'],
     ) }}
+),
+
+previous as (
+    select
+        level_name,
+        {{ renamed('product', 'level_name', 'node_id') }} as node_id,
+        {{ renamed('product', 'level_name', 'parent_id', by='child_level') }} as parent_id,
+        local_id,
+        node_desc,
+        delete_flg
+    from versions
 ),
 
 candidates as (

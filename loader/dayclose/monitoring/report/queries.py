@@ -28,7 +28,9 @@ def figures(db: Database, today: date, stale: set[str]) -> dict[str, list[dict[s
             from rpt.as_was_and_as_is where wk_end_dt > {ago(22)}
             group by dept, dept_name order by 3 desc, 1 limit 12""",
         "stock": f"""
-            select day_dt, inv_soh_qty as units, inv_soh_cost_amt as cost, inv_soh_rtl_amt as retail
+            select day_dt, inv_soh_qty as units,
+                case when inv_soh_cost_amt <> 0 or inv_soh_qty = 0 then inv_soh_cost_amt end as cost,
+                case when inv_soh_rtl_amt <> 0 or inv_soh_qty = 0 then inv_soh_rtl_amt end as retail
             from ops.inventory_totals where day_dt > {ago(28)} order by day_dt""",
     }
     reads = {"sales": "w_rtl_sls_lc_dy_a", "departments": "as_was_and_as_is"}
