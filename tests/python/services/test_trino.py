@@ -12,14 +12,21 @@ import trino
 from dayclose.batch.runs import recent
 from dayclose.core.home import Home, environment
 from servers import scans, trino_cluster
-from shop import OPENING, SECOND, Shop, day, item, rate, sale, stock, until, write_zip
+from shop import OPENING, SECOND, STORES, Shop, day, item, rate, sale, stock, store, until, write_zip
 
 # What differs by design: each engine's own hash, and a snapshot's hash of its timestamp as text.
 OWN = ("document_hash", "dbt_scd_id")
 TOTALS = """select (select max(business_dt) from dw.w_rtl_curr_mcal_g),
     (select sum(sls_amt) from dw.w_rtl_sls_trx_it_lc_dy_f), (select sum(sls_amt) from dw.w_rtl_sls_dp_wk_cur_a)"""
 BATCHES = "select count(*) from ops.batches where kind <> 'undo'"
-NIGHT_2 = SECOND | {"EXCH_RATE": [rate("0.73456789", day(2))]}
+# With a corrected rate, a renamed region and a cost.
+NIGHT_2 = SECOND | dict(
+    EXCH_RATE=[rate("0.75"), rate("0.73456789", day(2))],
+    ORGANIZATION=[store("1", "t1", "North"), STORES[1] | {"CLOSE_DT": day(2)}],
+    RENAME=[dict(LEVEL_NAME="REGION", OLD_ID="r1", NEW_ID="North")],
+    COST=[dict(ITEM="007", ORG_NUM="1", DAY_DT=day(2), SUPPLIER_NUM="a", BASE_COST_AMT_LCL="1.2345")],
+)
+COMPARED = "reject|_totals|_trading|_stock|_alerts|like_for_like|revaluations|days_covered"
 
 
 def latest(shop):
@@ -61,7 +68,7 @@ def assert_same_tables(laptop):
     with duckdb.connect(laptop.home / "retail.duckdb", read_only=True) as db:
         tables = db.execute(f"""
             select schema_name || '.' || table_name, list('"' || column_name || '"') from duckdb_columns()
-            where (schema_name in ('dw', 'rdx') or regexp_matches(table_name, 'reject|_totals|weekly_trading'))
+            where (schema_name in ('dw', 'rdx') or regexp_matches(table_name, '{COMPARED}'))
                 and column_name not in {OWN} and column_name not like '%batch_id'
             group by all""").fetchall()
         queries = [f"select {', '.join(columns)} from {table}" for table, columns in tables]
@@ -89,7 +96,7 @@ def test_a_killed_night_counts_once_and_readers_see_whole_nights_until_it_is_und
     process.kill()
     process.wait()
     assert cluster.status()["state"] == "killed"
-    assert ask("select sum(sls_amt) from work_dw.w_rtl_sls_trx_it_lc_dy_f") == [(1339,)]
+    assert ask("select sum(sls_amt) from work_dw.w_rtl_sls_trx_it_lc_dy_f") == [(1349,)]
 
     process, seen = cluster.start("dayclose", "run", package), set(ask(TOTALS))
     until(lambda: process.poll() is not None or latest(cluster).state == "publishing", 600)
@@ -97,7 +104,7 @@ def test_a_killed_night_counts_once_and_readers_see_whole_nights_until_it_is_und
         seen.update(ask(TOTALS))
         time.sleep(1)
     assert process.returncode == 0, process.stdout.read()
-    assert seen | set(ask(TOTALS)) == {(day(1), 334, 334), (day(2), 1339, 1339)}
+    assert seen | set(ask(TOTALS)) == {(day(1), 334, 334), (day(2), 1349, 1349)}
     assert rows_merged_into("w_rtl_sls_it_dy_a") == 3, "the fourth row is in a partition that tonight has nothing for"
     laptop.cli("run", package)
     assert_same_tables(laptop)
