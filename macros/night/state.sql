@@ -55,6 +55,7 @@
         {% do sent.columns.extend(file.sent_columns.split(',')) %}
     {% endfor %}
     {% for row in run_query('select distinct lower(interface) from ' ~ ops('files')) %}{% do night.received.append(row[0]) %}{% endfor %}
+    {% if 'intraday' in night.received %}{% do night.received.append('sales') %}{% endif %}
     {% for name, batch_id in run_query("select table_name, max(batch_id) from " ~ ops('c_load_dates') ~ " where status = 'done' group by 1") %}
         {% do night.ledger.update({name: batch_id | int}) %}
     {% endfor %}

@@ -1,15 +1,15 @@
 {#
     Each rate into the primary currency, which has a rate of 1 for all time. A rate is in force from `start_dt` to
     `end_dt`, or until `next_start_dt` if a later one starts first. One that is sent the other way round is inverted,
-    unless a direct one is in force on its first day.
+    and waits until no direct one is in force.
 #}
 {% macro rate_spans(rates, primary_currency) %}
     with quotes as (
-        select from_curcy_cd as currency, exchange_rate as rate, start_dt, end_dt, false as is_inverted
+        select from_curcy_cd as currency, cast(exchange_rate as decimal(30, 18)) as rate, start_dt, end_dt, false as is_inverted
         from {{ rates }}
         where to_curcy_cd = {{ primary_currency }} and from_curcy_cd <> to_curcy_cd
         union all
-        select to_curcy_cd, try_cast(1 / cast(exchange_rate as double) as decimal(24, 12)), start_dt, end_dt, true
+        select to_curcy_cd, try_cast(1 / cast(exchange_rate as double) as decimal(30, 18)), start_dt, end_dt, true
         from {{ rates }}
         where from_curcy_cd = {{ primary_currency }} and from_curcy_cd <> to_curcy_cd and exchange_rate > 0
     ),
@@ -17,13 +17,25 @@
     numbered as (
         select
             currency, rate, start_dt, coalesce(end_dt, {{ end_of_time() }}) as end_dt, is_inverted,
-            sum(case when is_inverted then 0 else 1 end) over (partition by currency order by start_dt) as direct_no
+            sum(case when is_inverted then 0 else 1 end) over by_start as direct_no,
+            lead(start_dt, 1, {{ end_of_time() }}) over by_start as next_quote_dt
         from quotes
+        window by_start as (partition by currency order by start_dt, is_inverted)
     ),
 
-    covered as (
-        select *, max(case when not is_inverted then end_dt end) over (partition by currency, direct_no) as direct_end_dt
+    delayed as (
+        select
+            *,
+            greatest(start_dt, coalesce(
+                max(case when not is_inverted then cast(end_dt + interval '1' day as date) end) over (partition by currency, direct_no), start_dt
+            )) as free_dt
         from numbered
+    ),
+
+    spans as (
+        select currency, rate, case when is_inverted then free_dt else start_dt end as start_dt, end_dt, is_inverted
+        from delayed
+        where not is_inverted or (free_dt <= end_dt and free_dt < next_quote_dt)
     )
 
     select
@@ -31,8 +43,7 @@
         lead(start_dt, 1, {{ end_of_time() }}) over (partition by currency order by start_dt) as next_start_dt,
         is_inverted,
         false as is_primary
-    from covered
-    where not is_inverted or direct_end_dt is null or direct_end_dt < start_dt
+    from spans
     union all
     select {{ primary_currency }}, 1, {{ start_of_time() }}, {{ end_of_time() }}, {{ end_of_time() }}, false, true
 {% endmacro %}

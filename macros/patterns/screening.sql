@@ -90,10 +90,10 @@
 {% macro accepted(subject, staged, screened) -%}
     {%- set columns = (declared(subject).columns + ['file_name']) | join(', ') -%}
     (
-        select {{ columns }} from {{ staged }} as staged
+        select {{ columns }}, cast(null as date) as held_since from {{ staged }} as staged
         where not exists (select 1 from {{ screened }} as screened where screened.row_id = staged.row_id)
         union all
-        select {{ columns }} from {{ screened }} where state = 'loaded'
+        select {{ columns }}, business_dt from {{ screened }} where state = 'loaded'
     )
 {%- endmacro %}
 

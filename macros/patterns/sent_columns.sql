@@ -23,14 +23,23 @@
     )
 {%- endmacro %}
 
-{# Whether the file of a sales line had any value in this column. A held line goes by the latest file of its name. #}
+{# Whether the file that brought a sales line had any value in this column. ops.files has a night's intraday files as one. #}
 {% macro file_has(column) -%}
-    (case when {{ is_intraday() }} then 'intraday' else file_name end in (
-        select file_name from {{ source('ops', 'files') }}
-        where interface in ('SALES', 'INTRADAY') and rows_read > 0
-        group by file_name
-        having max(case when {{ lists('filled_columns', column) }} then batch_id end) = max(batch_id)
-    ))
+    {%- set files = source('ops', 'files') -%}
+    (case
+        when held_since is not null then cast(held_since as varchar) || case when {{ is_intraday() }} then 'intraday' else file_name end in (
+            select cast(batches.business_dt as varchar) || files.file_name
+            from {{ files }} as files
+            inner join {{ source('ops', 'batches') }} as batches on files.batch_id = batches.batch_id
+            where {{ lists('filled_columns', column) }}
+        )
+        else file_name in (
+            select file_name from {{ tonights(files) }} as files group by file_name having bool_and({{ lists('filled_columns', column) }})
+            {% if file_mode('intraday') %}
+                union select file_name from {{ declared('intraday').table }} where {{ column }} is not null
+            {% endif %}
+        )
+    end)
 {%- endmacro %}
 
 {# Whether a sales line's profit is unknown. A line of format 2 has no flag, and goes by the first file of all. #}

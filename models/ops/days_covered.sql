@@ -22,12 +22,14 @@ beginnings as (
 ),
 
 {% for subject, measures in optional.items() %}
-    -- A column counts if the day's file has it, and some file has filled it. A file speaks until the next one.
+    -- A column counts if all of the day's files have it, and some file has filled it. They speak until the next one.
+    -- Positions carry forward, so the value of stock counts only if every earlier file had it too.
     {{ subject }}_columns as (
         select
             {% for measure in measures %}
                 {% set column = measure ~ '_lcl' if measure.endswith('_amt') else measure %}
-                bool_or({{ lists('sent_columns', column) }})
+                bool_and(bool_and({{ lists('sent_columns', column) }}))
+                    over ({{ 'order' if measure.startswith('inv_soh') else 'partition' }} by day_dt)
                 and bool_or(bool_or({{ lists('filled_columns', column) }})) over () as has_{{ measure }},
             {% endfor %}
             case when day_dt = min(day_dt) over () then {{ start_of_time() }} else day_dt end as from_dt,

@@ -21,7 +21,8 @@ differences as (
         0 as difference
     where false
     {% for subject in received(subjects(['transactions'])) if corrected_rates() and stored(fact_of(subject) or '') %}
-        {% for measure in declared(subject).amounts if loop.first or measure == 'ret_amt' %}
+        {% set amounts = declared(subject).amounts %}
+        {% for measure in amounts if measure in (amounts[0], 'ret_amt') %}
             union all
             -- Of tonight's rows, only a reversal can have another value than its rate gives.
             select

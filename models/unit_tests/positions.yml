@@ -53,7 +53,8 @@ anchors:
     format: sql
     rows: |
       select 0 as row_id, '' as state, '' as file_name, '' as item, '' as org_num, '' as supplier_num,
-        date '2024-03-06' as day_dt, 0 as amt_lcl, '' as doc_curr_code, '' as clearance_flg
+        date '2024-03-06' as day_dt, 0 as amt_lcl, '' as doc_curr_code, '' as clearance_flg,
+        date '2024-03-06' as business_dt
       limit 0
   - &nothing_sent {<<: *nothing_screened, input: ref('w_rtl_inv_it_lc_dy_fs')}
 

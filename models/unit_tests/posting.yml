@@ -118,6 +118,7 @@ unit_tests:
         rows: |
           select *, 'tea' as item, 'us' as org_num, date '2024-03-05' as day_dt, 10 as sls_amt_lcl,
             'USD' as doc_curr_code, 'SALES.csv' as file_name,
+            date '2024-03-05' as business_dt,
             1 as sls_qty, 0 as sls_profit_amt_lcl, 0 as ret_qty, 0 as ret_amt_lcl, 0 as ret_profit_amt_lcl
           from (values
             (2, 'held', 'held'),

@@ -69,6 +69,16 @@ findings as (
     from {{ ref('w_exch_rate_gs') }}
     where exchange_rate <= 0 or end_dt < start_dt
     union all
+    select
+        'unused_rate' as rule_id,
+        'EXCH_RATE' as interface,
+        {{ described(['from_curcy_cd', 'to_curcy_cd', 'start_dt', 'exchange_rate']) }} as example
+    from {{ ref('w_exch_rate_gs') }} as sent
+    inner join {{ rates }} as rates on sent.to_curcy_cd = rates.currency and sent.start_dt = rates.day_dt
+    where
+        sent.from_curcy_cd = {{ tonight().currency }}
+        and abs(cast(sent.exchange_rate as double) * cast(rates.rate as double) - 1) > 0.01
+    union all
     {{ hierarchy_findings(
         'product', ref('w_product_ds'), ref('w_prod_cat_dhs'),
         ref('known_items'), ref('known_product_nodes'), stored('dw', 'w_product_d')

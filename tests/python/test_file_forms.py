@@ -306,10 +306,13 @@ MASTER = "ITEM,ITEM_DESC,ITEM_PARENT,LVL6_PRODCAT_ID\nA,tea,-1,1\nTotal,cereal,N
         (MASTER + "item,Item Desc,ITEM_PARENT,LVL6_PRODCAT_ID\n", ""),
         (MASTER + "(2 rows affected),,,\n", ""),
         (MASTER + "Grand Total,,,2\n", "totals_rows: PRODUCT.csv line 4"),
+        (MASTER + "Dept 1 Total,,,\n", "totals_rows: PRODUCT.csv line 4"),
+        (MASTER + "Total,All items,,\n", "totals_rows: PRODUCT.csv line 4"),
+        (MASTER + "Record count: 2,,,\n-,-,-,-\n", ""),
         (MASTER + ",TOTAL:,,2\n", "totals_rows: PRODUCT.csv line 4"),
         ("".join(f"{n or ''},{line}\n" for n, line in enumerate(MASTER.split())), "unknown_columns: (no name)"),
     ],
-    ids=range(7),
+    ids=range(10),
 )
 def test_only_members_are_read_from_a_master(stage, content, words):
     assert stage({"PRODUCT": content}, "item, item_parent", "w_product_dts") == ([("A", None), ("Total", None)], words)
@@ -317,6 +320,13 @@ def test_only_members_are_read_from_a_master(stage, content, words):
 
 def test_a_totals_row_is_no_sale(stage):
     assert stage({"SALES": CLEAN + "Total,,,,1,1234.25,\n"}) == (VALUES, "totals_rows: SALES.csv line 4")
+    assert stage({"SALES": HEADER + (FIRST + LAST).replace("\n", ",\n") + "Total,,,,1,5,\n"})[0] == VALUES
+
+
+def test_a_value_of_several_lines_is_told_from_rows_that_stray_quotes_swallow(stage):
+    address = 'SUPPLIER_NUM,SUPPLIER_DESC\n1,"Acme Ltd\nLeeds, UK"\n'
+    assert stage({"SUPPLIER": address}, "supplier_desc", "w_supplier_dts") == ([("Acme Ltd\nLeeds, UK",)], "")
+    assert "look like rows" in stage({"PRODUCT": MASTER + 'B,"Best tea, loose,,1\n\nC,mug 6",,2\n'})[1]
 
 
 def test_null_texts_can_be_ids(stage):

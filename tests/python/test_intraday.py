@@ -7,7 +7,7 @@ import duckdb
 import pytest
 
 from dayclose.core.home import Home
-from shop import ITEMS, as_csv, copy_home, day, item, sale
+from shop import ITEMS, OPENING, as_csv, copy_home, day, item, sale
 
 LIVE = "select coalesce(sum(sls_amt), 0) from rpt.sales_live"
 
@@ -160,3 +160,14 @@ def test_a_lost_file_that_was_partly_booked_is_named_and_its_other_lines_come_ba
     assert "lines that no night has booked" in shop.night(3)
     send(shop, *rows)
     assert (shop.value(LIVE), shop.sales) == (351, 331)
+
+
+@pytest.mark.scenario
+def test_intraday_lines_are_booked_where_no_sales_file_has_come_and_each_files_profit_is_its_own(empty):
+    empty.night(1, OPENING, SALES=None)
+    tills = {"a.csv": [sale("a", "7", "1", 2, 100, SLS_PROFIT_AMT_LCL=30)], "b.csv": [sale("b", "NA", "1", 2, 50)]}
+    for name, lines in tills.items():
+        (empty.folder / name).write_text(as_csv(lines))
+        empty.cli("intraday", empty.folder / name)
+    empty.night(2, SALES=None)
+    assert empty.rows("select net_sales, margin from rpt.daily_trading order by dept") == [(100, 30), (50, None)]

@@ -12,7 +12,8 @@ TOTALS = ("_a", "_it_lc_g", "_trading", "weekly_stock", "stock_on_date")
 
 @pytest.mark.scenario
 def test_a_corrected_rate_revalues_what_is_loaded_and_says_by_how_much(second):
-    output = second.night(3, EXCH_RATE=[rate("0.75"), rate("0.5", day(2))], SALES=[sale("b", "7", "2", 1, 40)])
+    files = dict(SALES=[sale("b", "7", "2", 1, 40)], RECEIPT="ITEM,ORG_NUM,DAY_DT,INVRC_QTY\n")
+    output = second.night(3, files, EXCH_RATE=[rate("0.75"), rate("0.5", day(2))])
     assert f"Revalued: SALES in CAD, 2024-01-01 to {day(1)}: sls_amt +10.00" in output
     assert f"inv_soh_cost_amt +20.00 on {day(1)}" in output
     assert ("SALES", "duplicate", "resend", 1) in second.rejects
@@ -34,10 +35,15 @@ def test_a_corrected_rate_revalues_what_is_loaded_and_says_by_how_much(second):
     assert "sales_agrees_with_its_rates failed" in output and "inventory_agrees_with_its_rates failed" in output
 
 
-def test_a_rate_that_is_sent_the_other_way_round_is_inverted(shop):
-    opposite = [dict(FROM_CURCY_CD="USD", TO_CURCY_CD="JPY", START_DT=day(1), EXCHANGE_RATE=150)]
-    shop.night(2, EXCH_RATE=opposite, SALES=[sale("d", "7", "1", 2, 15000, DOC_CURR_CODE="JPY")])
-    assert shop.sales == 330 + 100
+@pytest.mark.scenario
+def test_a_rate_that_is_sent_the_other_way_round_is_inverted_and_history_does_not_overrule_it(shop):
+    opposite = [rate(value, day(1), "USD", TO_CURCY_CD=code) for code, value in (("IDR", 15000), ("CAD", 4))]
+    output = shop.night(2, EXCH_RATE=opposite, SALES=[sale("d", "7", "1", 2, 1_500_000_000, DOC_CURR_CODE="IDR")])
+    assert "(unused_rate: 1)" in output
+    assert shop.sales == 330 + 100_000
+    past = {"EXCH_RATE": [rate("0.5", currency="IDR")], "SALES": [sale("h", "7", "1", -3, 8, DOC_CURR_CODE="IDR")]}
+    shop.cli("backfill", write_zip(shop.folder / "history.zip", past))
+    assert shop.sales == 330 + 100_000 + 4
 
 
 @pytest.mark.scenario

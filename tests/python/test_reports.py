@@ -147,3 +147,16 @@ def test_stock_that_is_unknown_negative_or_stranded_gives_no_ratio(empty):
         "Deleted items (1, such as 007) still have 6 units",
     ):
         assert words in output
+
+
+@pytest.mark.scenario
+def test_a_later_file_with_a_column_says_nothing_of_earlier_rows(shop):
+    shop.night(2, SALES=[sale("d", "NA", "1", 2, 10, DOC_CURR_CODE="GBP")])
+    shop.night(
+        3,
+        EXCH_RATE=[rate(2, currency="GBP")],
+        SALES=[sale("e", "7", "1", 3, 5, SLS_PROFIT_AMT_LCL=1)],
+        INVENTORY=[stock("007", "1", 3, 5, 50, INV_SOH_RTL_AMT_LCL=70)],
+    )
+    assert shop.rows(f"select net_sales, margin from rpt.daily_trading where day_dt = '{day(2)}'") == [(20, None)]
+    assert shop.rows(f"select stock_retail from rpt.weekly_stock where {WEEK} order by 1") == [(70,), (None,), (None,)]

@@ -28,6 +28,7 @@ def test_negative_returns_are_refused_unless_they_take_one_back_or_are_declared(
     shop.cli("intraday", till)
     shop.night(2)
     assert net_sales(shop) == 330 - 20
+    assert "#RETURNSIGN#" in shop.night(3, SALES=[returned("e", 3, -20), returned("f", 3, -30)], code=1)
     shop.night(3, SALES=[returned("e", 2, -20)])
     assert net_sales(shop) == 330
 

@@ -95,6 +95,7 @@ class Builder:
         # A first night, a changed project or the night after a skip builds everything, so that every table exists.
         if projects == [(project.fingerprint,)] * 2 and not skipped_tables(db, entry.previous_batch_id):
             received = {name for (name,) in db.rows(f"select distinct interface from {db.ops}.files")}
+            received |= {"SALES"} if "INTRADAY" in received else set()
             subjects = {table.interface.lower() for table in project.tables if table.interface not in received}
             # Without transactions, a kill can leave a seed empty.
             ids |= selection.idle_nodes(

@@ -1,6 +1,5 @@
 """Takes small sales files into the log and the live views. It starts no dbt, and runs beside a batch."""
 
-import re
 import tempfile
 from collections.abc import Collection
 from contextlib import nullcontext
@@ -28,8 +27,8 @@ from dayclose.warehouse.records import Published
 # A stored line cannot be taken back, so there must be room for many such amounts in a total of DECIMAL(18,4).
 LARGEST = 10**12
 HELD = "select record ->> 'sls_trx_id' from ops.rejects where state = 'held' and detail = 'sent intraday'"
-# As in the macro loose_id().
-NUMBER = re.compile(r"^'?0*(\d+)([.,]0+)?$", re.ASCII)
+# As the macro loose_id().
+LOOSE = r"coalesce(nullif(regexp_extract({0}, '^''?0*(\d+)([.,]0+)?$', 1), ''), lower(nfc_normalize({0})))"
 STORES = "select org_num, curr_code as own from dw.w_int_org_d where current_flg = 'Y'"
 
 
@@ -142,17 +141,14 @@ def read(db: DuckDb, table: Table, published: Published, path: Path, copy: Path)
 def refuse_retyped_ids(db: DuckDb, warehouse: Database, file_name: str) -> None:
     """The night would hold such a line, but until then the live views would show it under a member of its own."""
     for key, dimension in (("item", "w_product_d"), ("org_num", "w_int_org_d")):
-        sent = {id: found[1] for (id,) in db.rows(f"select distinct {key} from lines") if (found := NUMBER.match(id))}
-        listed = f"(select unnest([{', '.join(map(text, sent))}]::varchar[]))"
-        known = {id for (id,) in warehouse.rows(f"select {key} from dw.{dimension} where {key} in {listed}")}
-        if unknown := {number: id for id, number in sent.items() if id not in known}:
-            for member, number in warehouse.rows(f"""
-                select {key}, regexp_extract({key}, {text(NUMBER.pattern)}, 1) as number from dw.{dimension}
-                where number in (select unnest([{", ".join(map(text, unknown))}])) order by 1 limit 1"""):
-                raise Refusal(
-                    f"{file_name}: {key.upper()} {unknown[number]} is unknown, and looks like {member} retyped as a "
-                    "number. Export the column as text. If it is new, give the file again once a night has brought it."
-                )
+        sent = ", ".join(text(id) for (id,) in db.rows(f"select distinct {key} from lines"))
+        for id, member in warehouse.rows(f"""
+            select id, {key} from (select unnest([{sent}]::varchar[]) as id) anti join dw.{dimension} on id = {key}
+            join dw.{dimension} as known on {LOOSE.format("id")} = {LOOSE.format(key)} order by all limit 1"""):
+            raise Refusal(
+                f"{file_name}: {key.upper()} {id} is unknown, and looks like {member} retyped. Export the column as "
+                "text. If it is new, give the file again once a night has brought it."
+            )
 
 
 def refuse_large_amounts(db: DuckDb, warehouse: Database, table: Table, file_name: str) -> None:

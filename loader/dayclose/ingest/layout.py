@@ -8,11 +8,11 @@ from itertools import islice
 
 from dayclose.core.errors import Refusal
 from dayclose.core.project import Column, Table
+from dayclose.ingest.furniture import ANY, UNDERLINE
 from dayclose.ingest.lines import InputFile
 from dayclose.ingest.package import squeezed
 
 HEAD_LINES = 100
-UNDERLINE = r"[-=+ ]*[-=]{2}[-=+ ]*"
 
 
 @dataclass(frozen=True)
@@ -115,6 +115,7 @@ def with_spare_columns(names: list[str], rows: list[list[str]]) -> list[str]:
     """A separator may end every row and not the header, or the other way round. In only some, it is a shifted row."""
     named = names[: max(n for n, name in enumerate(names) if name) + 1]
     rows = [row for row in rows if len(row) >= len(named) and any(row) and row[: len(named)] != named]
+    rows = [row for row in rows if not re.fullmatch(ANY, next(filter(None, row)), re.I)] or rows
     if len(widths := set(map(len, rows))) == 1 and not any("".join(row[len(named) :]) for row in rows):
         return named + [""] * (widths.pop() - len(named))
     return names

@@ -19,6 +19,14 @@ UNDECODED = re.compile("[\udc80-\udcff\x00]")
 BOM, CTRL_Z = "\ufeff", "\x1a"
 
 
+def swallows_rows(lines: list[str], delimiter: str, width: int) -> bool:
+    """Whether the first line of a quoted value, and another, have a row's separators. Prose has spaces after commas."""
+    is_padded = delimiter != "," or lines[0].partition(",")[2].startswith(" ")
+    separator = re.compile(re.escape(delimiter) + "(?! )" * (not is_padded))
+    first, *others = (len(separator.findall(line)) + 1 >= width > 1 for line in lines)
+    return first and any(others)
+
+
 @dataclass
 class InputFile:
     """A data file or a context file."""
@@ -47,7 +55,8 @@ class InputFile:
         """A byte order mark overrules the context file."""
         with self.path.open("rb") as file:
             marked = webencodings.decode(file.read(3), "ascii")[1].name
-        return str(marked) if marked.startswith("utf") else self.context.encoding
+        # UTF-32's mark starts as UTF-16's does.
+        return str(marked) if marked.startswith("utf") and "32" not in self.context.encoding else self.context.encoding
 
     def lines(self) -> Generator[str, None, None]:
         encoding = self.encoding.upper()
@@ -120,12 +129,10 @@ class InputFile:
             if '"' not in line.replace('""', ""):
                 continue
             if fields := self.split(raw := "".join(parts), delimiter):
-                quoted = re.compile(f'"[^"]*"(?= *({re.escape(delimiter)}|\r?$))')
-                rows = sum(quoted.sub("", part).count(delimiter) + 1 == width > 1 for part in parts)
-                if rows * 2 > len(parts) and not self.context.is_lenient:
+                if swallows_rows(parts, delimiter, width) and not self.context.is_lenient:
                     raise Refusal(
                         f"{self.name} line {number} opens a quote that closes on line {number + len(parts) - 1}, "
-                        f"and the lines in it look like rows. {remedy}"
+                        f"and the lines in it look like rows. {remedy} If it is one value, take its line breaks out."
                     )
                 return raw, fields
             # It may end in a further value that runs over the line.

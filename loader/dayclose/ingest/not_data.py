@@ -3,15 +3,12 @@
 import re
 
 from dayclose.core.errors import Refusal
-from dayclose.ingest.layout import UNDERLINE, Layout
+from dayclose.ingest.furniture import ANY, COUNT, LOOSE_TOTAL, ROW_COUNT, TOTAL, UNDERLINE
+from dayclose.ingest.layout import Layout
 from dayclose.ingest.lines import InputFile
 from dayclose.ingest.package import squeezed
 from dayclose.ingest.patterns import matches
 
-COUNT = r"\d[\d,.]* (rows?|records?|record\(s\)|row\(s\)|lines|items|stores)"
-# sqlcmd, psql, SQL*Plus and Db2.
-ROW_COUNT = rf"\({COUNT}( affected)?\)|{COUNT} (selected|affected)\.?|Completion time: .*"
-TOTAL = rf"(grand |sub-? ?)?(totals?|totale|totaal|sum|summe|gesamt(summe|ergebnis)?)[ :*]*(\(?({COUNT}|\d+)\)?)?"
 WORDS = re.compile(r"[^\W\d]{2}")
 
 
@@ -23,7 +20,7 @@ class NotData:
         self.keys = [n for n, column in layout.columns.items() if column.must_be_filled]
         names = (r"[\W_]*".join(name) for name in sorted({*self.header, *self.declared} - {""}))
         # Only a line whose first value is like this needs a closer look.
-        self.suspect = rf"(?i)\s*({'|'.join([UNDERLINE, ROW_COUNT, TOTAL, *names])})\s*"
+        self.suspect = rf"(?i)\s*({'|'.join([ANY, *names])})\s*"
         self._is_suspect = re.compile(self.suspect).fullmatch
         # The numbers of the lines that were taken for totals.
         self.totals: list[int] = []
@@ -46,18 +43,20 @@ class NotData:
         label, *others = filter(None, cells)
         if re.fullmatch(UNDERLINE, " ".join(cells)) or re.fullmatch(ROW_COUNT, raw.strip(' ,;|\t"'), re.I):
             return True
-        if re.fullmatch(TOTAL, label, re.I) and self._is_total(cells, others):
+        if self._is_total(cells, label, others):
             self.totals.append(number)
             return True
         return self._is_header(number, [squeezed(cell) for cell in cells])
 
-    def _is_total(self, cells: list[str], others: list[str]) -> bool:
-        """An item may be called Total. A row of totals also lacks a key, or has nothing but numbers and gaps."""
-        if any(WORDS.search(cell) and not re.fullmatch(COUNT, cell, re.I) for cell in others):
+    def _is_total(self, cells: list[str], label: str, others: list[str]) -> bool:
+        """An item may be called Total. A row of totals also lacks a key, or is its label and nothing but numbers."""
+        if not others and self.layout.named > 1:
+            return bool(re.fullmatch(f"{TOTAL}|{LOOSE_TOTAL}", label, re.I))
+        has_words = any(WORDS.search(cell) and not re.fullmatch(f"{COUNT}|all .*", cell, re.I) for cell in others)
+        if has_words or not re.fullmatch(TOTAL, label, re.I):
             return False
-        if not all(n < len(cells) and cells[n] for n in self.keys):
-            return True
-        return bool(self.doubts) and (len(others) + 1 < self.layout.named or not others)
+        keys = [cells[n] if n < len(cells) else "" for n in self.keys]
+        return not all(keys) or (bool(self.doubts) and label in keys)
 
     def _is_header(self, number: int, names: list[str]) -> bool:
         own = self.header or [squeezed(name) for name in self.layout.names]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from dayclose.core.project import Column
 from dayclose.core.sql import DuckDb, text
 from dayclose.ingest.context import Context
-from dayclose.ingest.patterns import BLANKS, Complaint, matches
+from dayclose.ingest.patterns import BLANKS, Complaint, matches, trimmed
 
 SPACES = " '\u2019\u00a0\u202f"
 CURRENCY_SIGN = r"[A-Z]{0,2}\p{Sc}"
@@ -85,7 +85,7 @@ class Numbers:
         # Most values need no pattern: they are plain but for the decimal mark. DuckDB's cast would take 1_000.
         tests = [f"'_' not in {raw}", *[f"'.' not in {raw}"] * (self.decimal == ",")]
         if self.decimal in self.doubtful_marks:
-            tests.append(f"not ({text(self.decimal)} in {raw} and {self._has_two_readings(f'trim({raw})')})")
+            tests.append(f"not ({text(self.decimal)} in {raw} and {self._has_two_readings(trimmed(raw))})")
         digits = raw if self.decimal == "." else f"replace({raw}, ',', '.')"
         quick = f"case when {' and '.join(tests)} then try_cast({digits} as {type}) end"
         if not self.is_surveyed:

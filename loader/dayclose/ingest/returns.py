@@ -6,10 +6,8 @@ from contextlib import AbstractContextManager
 from dayclose.core.project import Table
 from dayclose.core.sql import Database, DuckDb, Row, name, text
 
-# How long before its correction a return is looked for, and how many corrections are looked up.
+# How long before a correction its return is looked for, and how many items and locations are looked up.
 DAYS, SAMPLE = 35, 500
-TAKES_BACK = f"""earlier.item = sent.item and earlier.org_num = sent.org_num
-    and earlier.day_dt between sent.day_dt - interval '{DAYS}' day and sent.day_dt"""
 
 
 def with_positive_returns(table: Table, values: dict[str, str]) -> dict[str, str]:
@@ -29,23 +27,28 @@ def sign_in_doubt(
     published: Callable[[], AbstractContextManager[Database]] | None,
     context_name: str,
 ) -> str | None:
-    """In words, if most returns among `lines` are negative and take back none of their item and location."""
+    """In words, if most returns among `lines` are negative, and more than their item and location had returned."""
     units, amount = (f"coalesce({name(column)}, 0)" for column in table.returns[:2])
     is_negative = f"least({units}, {amount}) < 0"
-    is_positive = f"not {is_negative} and {units} + {amount} > 0"
     [(negatives, count)] = db.rows(
         f"select count(*) filter ({is_negative}), count(*) from {lines} where {units} <> 0 or {amount} <> 0"
     )
     if negatives * 2 <= count:
         return None
     sample = db.rows(f"""
-        select item, org_num, day_dt, exists (from (from {lines} where {is_positive}) as earlier where {TAKES_BACK})
-        from {lines} as sent where {is_negative} order by hash(item, org_num, day_dt) limit {SAMPLE}""")
-    unmatched = [line[:3] for line in sample if not line[3]]
-    if unmatched and published:
+        select item, org_num, min(day_dt), max(day_dt), count(*) filter ({is_negative}), sum({units}), sum({amount})
+        from {lines} where {units} <> 0 or {amount} <> 0
+        group by item, org_num having bool_or({is_negative}) order by hash(item, org_num) limit {SAMPLE}""")
+    earlier = {}
+    if published:
         with published() as warehouse:
-            unmatched = without_stored_return(warehouse, table, unmatched, is_positive)
-    if negatives * len(unmatched) * 2 <= count * len(sample):
+            earlier = stored_returns(warehouse, table, sample, f"sum({units}), sum({amount})")
+    unmatched = sum(
+        negative
+        for item, store, _, _, negative, *sent in sample
+        if any(now + before < 0 for now, before in zip(sent, earlier.get((item, store), (0, 0)), strict=True))
+    )
+    if negatives * unmatched * 2 <= count * sum(pair[4] for pair in sample):
         return None
     return (
         f"{negatives:,} of {count:,} returns are negative. If that is how a return is written, add "
@@ -53,17 +56,18 @@ def sign_in_doubt(
     )
 
 
-def without_stored_return(warehouse: Database, table: Table, lines: list[Row], is_positive: str) -> list[Row]:
+def stored_returns(warehouse: Database, table: Table, pairs: list[Row], sums: str) -> dict[Row, Row]:
+    """The units and amount of each item and location's recent returns."""
     if not warehouse.has_table("dw", fact := table.name.removesuffix("ts")):
-        return lines
-    listed = ", ".join(f"({text(item)}, {text(store)}, date '{day}')" for item, store, day in lines)
-    return warehouse.rows(f"""
-        with earlier as (
-            select items.item, stores.org_num, fact.day_dt from dw.{fact} as fact
-            join dw.w_product_d as items on fact.prod_wid = items.row_wid
-            join dw.w_int_org_d as stores on fact.org_wid = stores.row_wid
-            where fact.day_dt >= date '{min(day for _, _, day in lines)}' - interval '{DAYS}' day
-                and fact.reversal_flg = 'N' and {is_positive}
-        )
-        select * from (values {listed}) as sent (item, org_num, day_dt)
-        where not exists (select 1 from earlier where {TAKES_BACK})""")
+        return {}
+    listed = ", ".join(f"({text(item)}, {text(store)}, date '{a}', date '{b}')" for item, store, a, b, *_ in pairs)
+    found = warehouse.rows(f"""
+        select sent.item, sent.org_num, {sums}
+        from (values {listed}) as sent (item, org_num, first_dt, last_dt)
+        join dw.w_product_d as items on sent.item = items.item
+        join dw.w_int_org_d as stores on sent.org_num = stores.org_num
+        join dw.{fact} as fact on fact.prod_wid = items.row_wid and fact.org_wid = stores.row_wid
+        where fact.day_dt between sent.first_dt - interval '{DAYS}' day and sent.last_dt
+            and fact.day_dt >= date '{min(pair[2] for pair in pairs)}' - interval '{DAYS}' day
+        group by sent.item, sent.org_num""")
+    return {row[:2]: row[2:] for row in found}

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from dayclose.core.project import Column
-from dayclose.core.sql import DuckDb, text
+from dayclose.core.sql import DuckDb
 from dayclose.ingest.context import Context
 from dayclose.ingest.date_columns import Dates
 from dayclose.ingest.layout import Layout
@@ -87,7 +87,7 @@ class Spelling:
         retyped = f"('+' in {raw} and {matches(trimmed(raw), SPREADSHEET_ID)})"
         found = [Complaint(retyped, "is an id that a spreadsheet has turned into a number. Export the column as text")]
         if is_strict and self.context.null_texts is None:
-            found.append(Complaint(f"{raw} in ({', '.join(map(text, MISSING))})", "is no id"))
+            found.append(Complaint(among(trimmed(raw), MISSING), "is no id"))
         return found
 
 
