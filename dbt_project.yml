@@ -2,6 +2,12 @@ name: dayclose
 profile: dayclose
 require-dbt-version: [">=1.11.0", "<1.12.0"]
 
+unit_tests:
+  dayclose:
+    +enabled: "{{ (target.type == 'duckdb') | as_bool }}"
+
+# The rest is copied into users' projects by `dayclose init`, and no upgrade changes it there.
+
 flags:
   # `--select +MODEL` runs only the tests whose tables it builds.
   indirect_selection: buildable
@@ -11,11 +17,7 @@ flags:
 # On Trino, this is how a later command tells whether a plain dbt that holds the lease is still alive.
 query-comment: "{{ 'dayclose dbt ' ~ invocation_id if target.type == 'trino' }}"
 
-vars:
-  # The layout of the warehouse that these models write. The loader runs only a project of its own format.
-  format_version: 3
-
-# `full_refresh: false` marks what cannot be derived again. The strategies are in macros/writes.
+# `full_refresh: false` marks what cannot be derived again. A model's folder gives it its schema and strategy.
 models:
   dayclose:
     +materialized: nightly
@@ -54,10 +56,6 @@ snapshots:
   dayclose:
     +pre-hook: "{{ require_inputs() }}"
     +post-hook: "{{ record_snapshot() }}"
-
-unit_tests:
-  dayclose:
-    +enabled: "{{ (target.type == 'duckdb') | as_bool }}"
 
 on-run-start: "{{ before_run() }}"
 on-run-end: "{{ record_failures(results) }}{{ after_run() }}"

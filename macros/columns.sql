@@ -3,7 +3,7 @@
     {% for column in columns %}{{ template.replace('#', column) }}{{ separator if not loop.last }}{% endfor %}
 {%- endmacro %}
 
-{# The declaration of an interface in models/staging, with its columns sorted into their roles. #}
+{# The declaration of an interface in models/staging, with its columns and `extra_columns` sorted into their roles. #}
 {% macro declared(subject) %}
     {% set found = {
         'interface': subject | upper, 'types': {}, 'columns': [], 'key': [], 'required': [], 'codes': {}, 'levels': [],
@@ -15,7 +15,9 @@
 
     {% for table in graph.sources.values() if table.config.meta.interface == subject | upper and not table.name.endswith('_dat') %}
         {% do found.update(table.config.meta, table=table.relation_name) %}
-        {% for name, column in table.columns.items() %}
+        {% set extra = (var('extra_columns', {}) or {}).get(found.columns_of or found.interface, []) %}
+        {% for column in table.columns.values() | list + extra %}
+            {% set name = column.name %}
             {% do found.types.update({name: column.data_type}) %}
             {% do found.columns.append(name) %}
             {% if name.endswith(('_qty', '_amt_lcl')) %}

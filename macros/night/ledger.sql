@@ -1,19 +1,20 @@
 {# ops.c_load_dates: which table holds which batch, and how each job went. #}
 
-{% macro ledger_entry(table_name, status, row_count, seconds, finished_at=none) -%}
+{% macro ledger_entry(table_name, status, row_count, seconds, finished_at=none, upkeep=none) -%}
     (
         '{{ table_name }}', {{ tonight().batch_id }}, {{ tonight().date }}, '{{ status }}', {{ row_count }},
-        {{ finished_at or "timestamp '" ~ modules.datetime.datetime.now() ~ "'" }}, {{ seconds }}
+        {{ finished_at or "timestamp '" ~ modules.datetime.datetime.now() ~ "'" }}, {{ seconds }},
+        {{ "'" ~ checksum_of(this_node()) ~ "', '" ~ upkeep ~ "'" if upkeep else 'null, null' }}
     )
 {%- endmacro %}
 
 {% macro into_ledger(entries) -%}
-    insert into {{ ops('c_load_dates') }} (table_name, batch_id, business_dt, status, row_count, finished_at, seconds)
+    insert into {{ ops('c_load_dates') }} (table_name, batch_id, business_dt, status, row_count, finished_at, seconds, checksum, upkeep)
     values {{ entries | join(', ') }}
 {%- endmacro %}
 
-{% macro record_job(table_name, status, row_count, seconds) %}
-    {% do adapter.dispatch('record_job')(ledger_entry(table_name, status, row_count, seconds)) %}
+{% macro record_job(table_name, status, row_count, seconds, upkeep=none) %}
+    {% do adapter.dispatch('record_job')(ledger_entry(table_name, status, row_count, seconds, upkeep=upkeep)) %}
 {% endmacro %}
 
 {% macro record_snapshot() %}

@@ -3,6 +3,9 @@
     {{ return(graph.setdefault('dayclose ' ~ invocation_id, {})) }}
 {% endmacro %}
 
+{# The layout of the warehouse that these models write. The loader runs only a project of its own format. #}
+{% macro format_version() %}3{% endmacro %}
+
 {% macro ops(name) %}{{ return(generate_schema_name('ops') ~ '.' ~ name) }}{% endmacro %}
 
 {# Whether this model is worked out anew for each batch, and never published. #}
@@ -22,7 +25,7 @@
     {% if not batch %}
         {{ exceptions.raise_compiler_error('No night is staged. Run `dayclose load PACKAGE` first.') }}
     {% endif %}
-    {% if batch.format_version != var('format_version') %}
+    {% if batch.format_version != format_version() | int %}
         {{ exceptions.raise_compiler_error('The warehouse has another format than this project. Run `dayclose load` on the night, which migrates an older one.') }}
     {% endif %}
     {% set day, one_day = batch.business_dt, modules.datetime.timedelta(days=1) %}
@@ -48,6 +51,8 @@
         'skipped_before': [],
         'is_same_project': batch.project == batch.previous_project,
         'ledger': {},
+        'built': {},
+        'built_before': {},
         'backfill_spans': backfill_spans(batch) if batch.kind == 'history' else {},
     } %}
     {% for file in run_query('select interface, mode, sent_columns from ' ~ ops('files') ~ ' where batch_id = ' ~ night.batch_id) %}
@@ -56,8 +61,13 @@
     {% endfor %}
     {% for row in run_query('select distinct lower(interface) from ' ~ ops('files')) %}{% do night.received.append(row[0]) %}{% endfor %}
     {% if 'intraday' in night.received %}{% do night.received.append('sales') %}{% endif %}
-    {% for name, batch_id in run_query("select table_name, max(batch_id) from " ~ ops('c_load_dates') ~ " where status = 'done' group by 1") %}
-        {% do night.ledger.update({name: batch_id | int}) %}
+    {% for row in run_query(
+        'select table_name, max(batch_id) as batch_id, max_by(checksum, row(batch_id, finished_at)) as checksum, max_by(upkeep, row(batch_id, finished_at)) as upkeep'
+        ~ ' from ' ~ ops('c_load_dates') ~ " where status = 'done' group by table_name, batch_id = " ~ night.batch_id ~ ' order by 2'
+    ) %}
+        {% do night.ledger.update({row.table_name: row.batch_id | int}) %}
+        {% do night.built.update({row.table_name: row}) %}
+        {% if row.batch_id != night.batch_id %}{% do night.built_before.update({row.table_name: row}) %}{% endif %}
     {% endfor %}
     {% for batch_id, name in run_query('select batch_id, table_name from ' ~ ops('skips') ~ ' where batch_id >= ' ~ night.previous_batch_id) %}
         {% do (night.skipped if batch_id == night.batch_id else night.skipped_before).append(name) %}
@@ -112,15 +122,18 @@
     {{ return(adapter.get_relation(target.database, generate_schema_name(schema), name) if execute else none) }}
 {% endmacro %}
 
-{# A derived table takes tonight's changes only if it holds the batch before. Any other is built from the base facts. #}
+{#
+    A derived table takes tonight's changes only if it holds the batch before, its model is unchanged, and changes are
+    enough to keep it right. Any other is built from the base facts.
+#}
 {% macro rebuilding() %}
     {% if not execute %}{{ return(false) }}{% endif %}
     {% if not is_staged(this) or this.identifier not in tonight().ledger %}{{ return(true) }}{% endif %}
-    {% if config.get('full_refresh') == false %}{{ return(false) }}{% endif %}
+    {% if config.get('full_refresh') == false or not this_node() %}{{ return(false) }}{% endif %}
     {% set night = tonight() %}
     {% set held = night.ledger.get(this.identifier) %}
-    {% set is_due = held != night.previous_batch_id or this.identifier in night.rebuilds %}
-    {{ return(should_full_refresh() or (is_due and held != night.batch_id)) }}
+    {% set is_due = held != night.previous_batch_id or this.identifier in night.rebuilds or was_written_whole() %}
+    {{ return(should_full_refresh() or has_changed(this_node()) or (is_due and held != night.batch_id)) }}
 {% endmacro %}
 
 {# What this table has yet to take in: tonight's rows of `changes`, or all of history when it is being rebuilt. #}

@@ -50,11 +50,5 @@
                 name ~ ' does not hold the staged night yet. Run `dbt build --select +' ~ model.name ~ '`, or all of `dbt build`.'
             ) }}
         {% endfor %}
-        {% if not (is_scratch() or is_validated() or this.identifier == 'w_rtl_curr_mcal_g') %}
-            {{ exceptions.raise_compiler_error(
-                'w_rtl_curr_mcal_g does not hold the staged night yet, and must come first. Run `dbt build`. A model that reads '
-                ~ "nothing from the warehouse needs the line `-- depends_on: {{ ref('w_rtl_curr_mcal_g') }}`."
-            ) }}
-        {% endif %}
     {% endif %}
 {% endmacro %}

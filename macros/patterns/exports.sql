@@ -2,6 +2,8 @@
 {% macro exported_up_to(name) %}
     {% set tracking = stored('ops', 'c_source_cdc') %}
     {% if not tracking or tonight().full_exports or name in tonight().skipped_before %}{{ return(0) }}{% endif %}
+    {% set export = graph.nodes.get('model.' ~ project_name ~ '.' ~ name) %}
+    {% if export and has_changed(export, tonight().built_before) %}{{ return(0) }}{% endif %}
     {% set known = command_cache() %}
     {% if 'exported' not in known %}
         {% set marks = {} %}

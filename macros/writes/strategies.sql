@@ -15,7 +15,7 @@
     {% set model_rows = '(\n' ~ sql ~ '\n)' %}
     {% set key = config.get('unique_key') %}
     {% set key = [key] if key is string else key %}
-    {% if strategy in ('add', 'upsert', 'open_close') and not key %}
+    {% if strategy in ('upsert', 'open_close') and not key %}
         {{ exceptions.raise_compiler_error('The strategy ' ~ strategy ~ ' needs a unique_key') }}
     {% endif %}
 
@@ -32,6 +32,7 @@
     {% if strategy == 'append' %}
         {% do statements.append(insert_into ~ stamped) %}
     {% elif strategy == 'export' %}
+        {% if tonight().ledger.get(relation.identifier) == batch_id %}{% do statements.append('delete from ' ~ relation ~ ' where run_id = ' ~ batch_id) %}{% endif %}
         {% do statements.extend([expire_runs(relation), insert_into ~ stamped]) %}
     {% elif strategy == 'open_close' %}
         {% set leaving = '(select * from ' ~ model_rows ~ ' as model_rows where sign <> 1)' %}
@@ -59,7 +60,7 @@
 {# A column that is declared later reaches a table that already holds data. Its measures start at zero. #}
 {% macro add_new_columns(relation, types) %}
     {% set night = tonight() %}
-    {% if run_by_dayclose() and night.is_same_project and night.ledger.get(relation.identifier) == night.previous_batch_id %}
+    {% if run_by_dayclose() and night.is_same_project and night.ledger.get(relation.identifier) == night.previous_batch_id and not has_changed(this_node()) %}
         {{ return([]) }}
     {% endif %}
     {% set statements, existing = [], adapter.dispatch('stored_columns')(relation) %}
@@ -71,4 +72,12 @@
 
 {% macro delete_by_key(relation, rows, key, condition='true') -%}
     {{ adapter.dispatch('delete_by_key')(relation, rows, key, condition) }}
+{%- endmacro %}
+
+{# A null is a value of a key too. The plain comparison is quicker, so it is kept for the columns that have none. #}
+{% macro same_key(key, new='new.') -%}
+    {% for name in key -%}
+        {% set is_filled = name.endswith('_wid') or name in ('day_dt', 'wk_end_dt', 'rtl_type_code', 'reject_id') -%}
+        (old.{{ name }} {{ '=' if is_filled else 'is not distinct from' }} {{ new }}{{ name }}){{ ' and ' if not loop.last }}
+    {%- endfor %}
 {%- endmacro %}

@@ -39,5 +39,5 @@ sources:
       - name: intraday_sales_fts
         description: The intraday lines up to tonight's date that no night has closed. They also have is_resend.
         config:
-          meta: {interface: INTRADAY, kind: partition}
+          meta: {interface: INTRADAY, kind: partition, columns_of: SALES}
         columns: *sales_columns

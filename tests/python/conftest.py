@@ -59,6 +59,14 @@ def shop(after_first, tmp_path):
 
 
 @pytest.fixture
+def mine(shop):
+    """That home, with a new project of the user's own."""
+    shop.cli("init", shop.folder / "mine")
+    shop.project = shop.folder / "mine"
+    return shop
+
+
+@pytest.fixture
 def second(after_second, tmp_path):
     """A home that has run two nights."""
     return copy_home(after_second, tmp_path / "second")

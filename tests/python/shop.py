@@ -120,6 +120,12 @@ def write_zip(path, files):
     return path
 
 
+def write(folder, files):
+    for path, content in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_text(content)
+
+
 def free_ports(count):
     """Below the range that outgoing connections draw from, or one of those could take a port before its server does."""
     ports = []
@@ -162,7 +168,7 @@ class Shop:
         return write_zip(path, parameters | HEADERS | (files or {}) | more)
 
     def cli(self, *words, code=0):
-        words = ["--home", self.home, "--project", self.project, *words]
+        words = ["--home", self.home, *(["--project", self.project] if self.project else []), *words]
         result = CliRunner().invoke(dayclose, list(map(str, words)), catch_exceptions=False)
         assert code is None or result.exit_code == code, result.output
         return result.output

@@ -3,7 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 
-from dayclose.batch import summary
+from dayclose.batch import projects, summary
 from dayclose.batch.entry import Entry
 from dayclose.batch.journal import Journal
 from dayclose.batch.summary import Summary
@@ -43,6 +43,7 @@ class Builder:
         with self.engine.working() as db, ThreadPoolExecutor(1) as background:
             background.submit(self.engine.prepare_publish)
             self._record_skips(db, entry.batch_id)
+            self._drop_orphans(db, entry)
             self._require_whole(db, entry, self.run_selected(db, entry, "Building", "build", *selection.NIGHT))
             return self._finish(db, entry)
 
@@ -52,7 +53,10 @@ class Builder:
             self.journal.enter_batch("building", entry)
             last = {node.name for node in self.dbt.nodes.values() if "publish" in node.tags}
             self._require_whole(db, entry, self._inactive_nodes(db, entry) | last)
-            self.run_selected(db, entry, "Reconciling", "build", "tag:nightly", "tag:publish")
+            self._drop_orphans(db, entry)
+            is_edited = entry.project != self.dbt.project.fingerprint
+            wanted = selection.NIGHT if is_edited else ("tag:nightly", "tag:publish")
+            self.run_selected(db, entry, "Reconciling", "build", *wanted)
             return self._finish(db, entry)
 
     def run_selected(self, db: Database, entry: Entry, title: str, command: str, *wanted: str) -> set[str]:
@@ -82,7 +86,7 @@ class Builder:
             if failures:
                 overrun = f"It ran past the job_limit of {self.engine.home.operations.job_limit}, and was stopped."
                 failures = [replace(f, message=overrun) if f.name in journal.stopped else f for f in failures]
-                raise summary.explain(db, failures, self.engine.home.logs)
+                raise summary.explain(db, failures, self.engine.home.logs, selection.skippable(self.dbt.nodes))
 
         with db.duplicate() as own, journal.following(lambda: ledger(own, batch_id), self.engine.has_transactions):
             journal.retrying(attempt)
@@ -90,10 +94,8 @@ class Builder:
     def _inactive_nodes(self, db: Database, entry: Entry) -> set[str]:
         nodes, project = self.dbt.nodes, self.dbt.project
         ids = selection.skipped_nodes(nodes, set(skipped_tables(db, entry.batch_id)))
-        both = f"batch_id in ({entry.previous_batch_id}, {entry.batch_id})"
-        projects = db.rows(f"select project from {db.ops}.batches where {both}")
         # A first night, a changed project or the night after a skip builds everything, so that every table exists.
-        if projects == [(project.fingerprint,)] * 2 and not skipped_tables(db, entry.previous_batch_id):
+        if self._is_same_project(db, entry) and not skipped_tables(db, entry.previous_batch_id):
             received = {name for (name,) in db.rows(f"select distinct interface from {db.ops}.files")}
             received |= {"SALES"} if "INTRADAY" in received else set()
             subjects = {table.interface.lower() for table in project.tables if table.interface not in received}
@@ -102,6 +104,14 @@ class Builder:
                 nodes, subjects, seeds=self.engine.has_transactions, is_history=entry.kind == "history"
             )
         return {nodes[id].name for id in ids}
+
+    def _is_same_project(self, db: Database, entry: Entry) -> bool:
+        both = f"batch_id in ({entry.previous_batch_id}, {entry.batch_id})"
+        return db.rows(f"select project from {db.ops}.batches where {both}") == [(self.dbt.project.fingerprint,)] * 2
+
+    def _drop_orphans(self, db: Database, entry: Entry) -> None:
+        if entry.previous_batch_id and not self._is_same_project(db, entry):
+            projects.drop_orphans(db, self.dbt.nodes, self.engine.is_file)
 
     def _record_skips(self, db: Database, batch_id: int) -> None:
         if skipped_tables(db, batch_id):

@@ -50,7 +50,11 @@ class Entry:
     # The batch that it builds on. An undo names an earlier one, which leaves those between out of the warehouse.
     previous_batch_id: int = 0
     digest: str = ""
+    # The project's fingerprint, where it lay unless it was the installed one, and dayclose's version.
     project: str = ""
+    project_root: str = ""
+    is_home_in_project: bool = False
+    version: str = ""
     format_version: int = FORMAT_VERSION
 
     @property

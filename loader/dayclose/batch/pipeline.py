@@ -2,6 +2,7 @@
 
 from contextlib import AbstractContextManager, closing
 
+from dayclose.batch import projects
 from dayclose.batch.build import Builder
 from dayclose.batch.entry import Entry
 from dayclose.batch.journal import Journal
@@ -9,6 +10,7 @@ from dayclose.batch.plan import Planner
 from dayclose.batch.publish import Publisher
 from dayclose.batch.stage import Batch, Stager
 from dayclose.batch.state import State
+from dayclose.core import own_project
 from dayclose.core.project import Project
 from dayclose.dbt.runner import Dbt
 from dayclose.ingest.package import Package
@@ -17,6 +19,8 @@ from dayclose.ingest.package import Package
 class Pipeline(AbstractContextManager["Pipeline"]):
     def __init__(self, state: State, project: Project, journal: Journal | None = None) -> None:
         project.require_own_format()
+        own_project.refresh(project)
+        projects.require_stored_columns(project, state.published)
         self.state, self.project, self.journal = state, project, journal or Journal(state.home)
         self.dbt = Dbt(project, state.home)
         self.planner = Planner(state, project, self.journal, self.dbt.warm_up)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from dayclose.batch import validation
+from dayclose.batch import projects, validation
 from dayclose.batch.entry import Entry
 from dayclose.batch.journal import Journal
 from dayclose.batch.state import OTHER, State
@@ -72,7 +72,9 @@ class Stager:
     def stage(self, batch: Batch) -> Entry:
         """The same batch again is left as far as it got."""
         state, home, engine, published = self.state, self.state.home, self.state.engine, self.state.published
-        entry = replace(batch.entry, previous_batch_id=published.batch_id, project=self.project.fingerprint)
+        if published.batch_id and published.project != self.project.fingerprint:
+            projects.require_no_gap(self.project, engine, published)
+        entry = projects.stamped(replace(batch.entry, previous_batch_id=published.batch_id), self.project, home)
         entry.batch_id = state.pending.batch_id if state.pending else 0
         if not (is_repeat := entry == state.pending):
             entry.batch_id = state.archive.next_id

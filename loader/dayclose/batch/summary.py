@@ -1,6 +1,7 @@
 """What a batch did, or why it stopped, in words."""
 
 import textwrap
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -52,7 +53,7 @@ def refusal(db: Database) -> str | None:
     return "\n\n".join([f"{day} is refused, and nothing was published.", *map(describe, found)])
 
 
-def explain(db: Database, failures: list[Result], logs: Path) -> Refusal:
+def explain(db: Database, failures: list[Result], logs: Path, skippable: Collection[str]) -> Refusal:
     if refused := refusal(db):
         return Refusal(refused)
     lines = []
@@ -62,15 +63,22 @@ def explain(db: Database, failures: list[Result], logs: Path) -> Refusal:
             for row in db.records(f"select * from (\n{failure.sql}\n) limit 5"):
                 lines.append("    " + ", ".join(f"{column} {value}" for column, value in row.items() if value))
             if failure.name.endswith("_aggregates_tie"):
-                lines.append("An aggregate of your own that leaves rows out needs meta={'reconciles': false}.")
+                lines.append(
+                    "In an aggregate of your own, a column with a measure's name must be that measure's sum. "
+                    "One that leaves rows out needs meta={'reconciles': false}."
+                )
         else:
             lines.append(f"{failure.name} failed:\n{textwrap.indent(failure.message[:1500], '    ')}")
+    skips = "".join(f" --skip {failure.name}" for failure in failures)
+    can_wait = all(failure.name in skippable for failure in failures)
     remedy = (
         "Run the same command again, which builds the night afresh. If a published table is at fault, "
         "`dayclose verify` finds it and `dayclose rebuild TABLE` fixes it."
         if any(failure.status == "fail" for failure in failures)
         else f"Fix the cause and run the same command again, which goes on from there. `dayclose logs` has the SQL, "
-        f"and dbt's log is {logs / 'dbt.log'}. If an aggregate or export can wait, add --skip TABLE --reason WHY."
+        f"and dbt's log is {logs / 'dbt.log'}."
+        + f" To publish the night without it, run it with{skips} --reason WHY."
+        * can_wait
     )
     return Refusal("\n".join([*lines, f"Nothing was published. {remedy}"]), [failure.message for failure in failures])
 

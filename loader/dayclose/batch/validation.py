@@ -3,7 +3,8 @@
 import re
 
 from dayclose.core.errors import Refusal
-from dayclose.core.project import Project, Table
+from dayclose.core.interfaces import Table
+from dayclose.core.project import Project
 from dayclose.core.sql import DuckDb, connect, name, read_parquet
 from dayclose.ingest import returns
 from dayclose.ingest.intake import Received
@@ -22,7 +23,7 @@ def check_presence(received: Received, project: Project, published: Published, r
     for file_name in required:
         if not (wanted := interfaces.get(squeezed(re.sub(r"\.csv$", "", file_name, flags=re.I)))):
             raise Refusal(f"required_files in dayclose.toml names {file_name}, which is not an interface.")
-        if wanted in published.last_filled and wanted not in received.interfaces:
+        if wanted in published.last_filled.keys() - received.interfaces and wanted.lower() not in project.switched_off:
             received.note("missing_file", wanted, f"{wanted}.csv")
 
 

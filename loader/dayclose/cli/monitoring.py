@@ -1,4 +1,4 @@
-"""status, logs, report and doctor."""
+"""status, logs, report, doctor and query."""
 
 import json
 from datetime import date
@@ -60,4 +60,15 @@ def doctor() -> None:
     """Check the set-up, and say what to do."""
     from dayclose.monitoring.doctor import examine
 
-    examine(the_engine(), the_project())
+    examine(engine := the_engine(), the_project(engine.home))
+
+
+@dayclose.command()
+@click.argument("sql")
+@click.option("--format", type=click.Choice(["table", "csv", "json"]), default="table", show_default=True)
+@places
+def query(sql: str, format: str) -> None:
+    """Print the rows of a query on the published warehouse. With - as SQL, it is read from standard input."""
+    from dayclose.commands import query
+
+    query.query(the_engine(), click.get_text_stream("stdin").read() if sql == "-" else sql, format)

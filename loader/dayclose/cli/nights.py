@@ -71,7 +71,7 @@ def extract(source: str, full: bool, out: str | None) -> None:
 
     engine = the_engine()
     with engine.home.lock():
-        job, journal = Extract(engine.home, the_project(), source, full), Journal(engine.home)
+        job, journal = Extract(engine.home, the_project(engine.home), source, full), Journal(engine.home)
         if out:
             say(f"Wrote {for_another_system(job, engine, journal, out)}.")
         elif path := for_the_warehouse(job, engine, journal):
@@ -87,7 +87,7 @@ def check(packages: tuple[Path, ...], day: date | None, force: bool, start: date
     from dayclose.batch.entry import Span
     from dayclose.commands import check
 
-    check.check(the_engine(), the_project(), list(packages), day, Span(start, end), force)
+    check.check(engine := the_engine(), the_project(engine.home), list(packages), day, Span(start, end), force)
 
 
 @dayclose.command()
@@ -103,7 +103,7 @@ def load(packages: tuple[Path, ...], day: date | None, force: bool) -> None:
 @dayclose.command()
 @places
 def publish() -> None:
-    """Reconcile the built night and make it visible to readers."""
+    """Show readers the night that dbt has built, or new and changed models."""
     from dayclose.commands import nights
 
     with one_batch() as batch:
@@ -135,7 +135,7 @@ def intraday(files: tuple[Path, ...]) -> None:
     """Show small sales files in rpt.sales_live at once."""
     from dayclose.commands import intraday
 
-    intraday.take(the_engine(), the_project(), list(files))
+    intraday.take(engine := the_engine(), the_project(engine.home), list(files))
 
 
 @dayclose.command()
@@ -165,8 +165,10 @@ def demo(folder: Path, nights: int) -> None:
 @dayclose.command()
 @click.argument("folder", type=PATH)
 def init(folder: Path) -> None:
-    """Copy the dbt project to FOLDER, to extend it."""
-    from dayclose.core import project
+    """Start a dbt project of your own in FOLDER, or bring its .dayclose folder up to date."""
+    from dayclose.core import own_project
 
-    project.init(folder)
-    say(f"The project is in {folder}. Run dayclose and dbt from there, or give --project.")
+    if own_project.init(folder):
+        say(f"The project is in {folder}. Run dayclose there or with --project, and the home remembers it.")
+    else:
+        say(f"{folder} has the models and macros of the installed version.")

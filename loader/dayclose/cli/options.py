@@ -64,7 +64,7 @@ def remember(ctx: click.Context, param: click.Parameter, value: Path | None) -> 
 
 def places(command: Command) -> Command:
     for option, words in (
-        ("project", "The dbt project. Else DAYCLOSE_PROJECT, this folder if it is one, or the shipped one."),
+        ("project", "The dbt project. Else DAYCLOSE_PROJECT, the home's own, this folder, or the installed one."),
         ("home", "The folder that holds all state. Else DAYCLOSE_HOME, or ./warehouse."),
     ):
         command = click.option(

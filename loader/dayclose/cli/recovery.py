@@ -81,7 +81,7 @@ def verify() -> None:
     """Compare every incremental table with a rebuild."""
     from dayclose.commands import verify
 
-    verify.verify(the_engine(), the_project())
+    verify.verify(engine := the_engine(), the_project(engine.home))
 
 
 def filters(command: Command) -> Command:

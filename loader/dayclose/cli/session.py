@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -30,10 +31,15 @@ def the_engine(default_home: Path = Path("warehouse")) -> "Engine":
     return engine_of(home)
 
 
-def the_project() -> "Project":
-    from dayclose.core.project import Project
+def the_project(home: Home) -> "Project":
+    from dayclose.batch.projects import last_entry, project_of
 
-    return Project(click.get_current_context().meta.get("project"))
+    ctx = click.get_current_context()
+    entry = last_entry(home.archive, home.pending)
+    if not entry and (other := ctx.params.get("archive")):  # A replay into a new home.
+        entry = last_entry(other / "archive") or last_entry(other)
+        entry = entry and replace(entry, is_home_in_project=False)
+    return project_of(home, ctx.meta.get("project"), entry)
 
 
 @contextmanager
@@ -59,7 +65,7 @@ def one_batch(engine: "Engine | None" = None, *, may_be_damaged: bool = False) -
                     raise unreadable
                 with engine.lease():
                     state = State.under_lock(engine, journal.warn, may_be_damaged=may_be_damaged)
-                    with Pipeline(state, the_project(), journal) as pipeline:
+                    with Pipeline(state, the_project(engine.home), journal) as pipeline:
                         yield state, pipeline
         finally:
             if journal.has_finished:

@@ -1,5 +1,6 @@
 """Runs the demo's nights, and shows what they made."""
 
+import shlex
 from pathlib import Path
 
 from dayclose.batch.pipeline import Pipeline
@@ -18,10 +19,7 @@ NOTES = {
 BOTH_WAYS = """
     select dept_name, sum(as_was_net_sales), sum(as_is_net_sales) from rpt.as_was_and_as_is group by all order by all
 """
-NEXT = """    import duckdb
-    duckdb.connect({path!r}, read_only=True).sql('''
-        select wk_end_dt, loc_name, net_sales, margin, baskets
-        from rpt.weekly_store_trading order by all''').show()"""
+NEXT = "select wk_end_dt, loc_name, net_sales, margin, baskets from rpt.weekly_store_trading order by 1, 2"
 
 
 def run(state: State, pipeline: Pipeline, folder: Path, count: int) -> None:
@@ -35,5 +33,4 @@ def run(state: State, pipeline: Pipeline, folder: Path, count: int) -> None:
     with state.engine.published() as db:
         console.say("Net sales in USD by department: under each day's hierarchy, and all under today's.")
         console.table(["Department", "As-was", "As-is"], db.rows(BOTH_WAYS))
-    console.say("\nTry this next, in Python:\n")
-    console.say(NEXT.format(path=str(state.home.published)))
+    console.say(f'\nTry this next:\n\n    dayclose query --home {shlex.quote(str(state.home.root))} "{NEXT}"')

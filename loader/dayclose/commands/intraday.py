@@ -11,7 +11,8 @@ from dayclose.batch.state import State
 from dayclose.core import console, disk
 from dayclose.core.errors import Busy, Refusal
 from dayclose.core.home import Home
-from dayclose.core.project import Project, Table
+from dayclose.core.interfaces import Table
+from dayclose.core.project import Project
 from dayclose.core.sql import Database, DuckDb, Row, connect, name, read_parquet, text
 from dayclose.ingest import headers, returns
 from dayclose.ingest.context import Context, in_force

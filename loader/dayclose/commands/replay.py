@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
-from dayclose.batch import corrections, intraday, night
+from dayclose.batch import corrections, intraday, night, projects
 from dayclose.batch.archive import Archive
 from dayclose.batch.corrections import Step
 from dayclose.batch.entry import Entry
@@ -109,6 +109,8 @@ def is_same(done: Entry, step: Step, state: State, pipeline: Pipeline, source: A
 
 def run_steps(state: State, pipeline: Pipeline, source: Archive, steps: list[Step]) -> None:
     packages = [step.packages(source) for step in steps]  # All are checked before the first is built.
+    if words := projects.other_versions(source, pipeline.project):
+        console.say(f"Warning: {words}")
     state.archive.highest = max(state.archive.highest, source.next_id - 1)  # Run ids only grow.
     pipeline.planner.is_replay = True
     for step, own in zip(steps, packages, strict=True):

@@ -48,10 +48,12 @@ def table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
     (console if console.is_terminal else Console(width=200)).print(grid)
 
 
-def plain_table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+def plain_table(
+    headings: Sequence[str], rows: Sequence[Sequence[object]], cell: Callable[[object], str] = cell
+) -> None:
     """One line a row, for listings that are long or searched."""
     numeric = [any(isinstance(row[n], int | float | Decimal) for row in rows) for n in range(len(headings))]
-    lines = [list(headings), *([cell(value) for value in row] for row in rows)]
+    lines = [list(map(printable, headings)), *([cell(value) for value in row] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     padded = (
         [text.rjust(n) if right else text.ljust(n) for text, n, right in zip(line, widths, numeric, strict=True)]

@@ -2,6 +2,9 @@
 
 import os
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
@@ -10,6 +13,8 @@ import duckdb
 from dayclose.core.errors import Busy, Refusal
 
 Row = tuple[Any, ...]
+# In CSV, text that a spreadsheet would run as a formula gets an apostrophe in front, unless it is only a number.
+FORMULA, NUMBER = r"^\s*[=@+-]|^[\t\r]", r"[+-]?[0-9.]*"
 
 
 def text(value: object) -> str:
@@ -43,6 +48,18 @@ class Database(ABC):
     @abstractmethod
     def execute(self, query: str) -> tuple[list[str], list[Row]]:
         """The column names and the rows."""
+
+    @abstractmethod
+    def started(self, query: str) -> AbstractContextManager[Any]:
+        """A cursor on the query's rows."""
+
+    @contextmanager
+    def streamed(self, query: str) -> Iterator[tuple[list[str], Iterator[Row]]]:
+        """The column names, and the rows as they come."""
+        with self.started(query) as cursor:
+            first = cursor.fetchmany(10_000)
+            rest = chain.from_iterable(iter(lambda: cursor.fetchmany(10_000), []))
+            yield [column[0] for column in cursor.description or []], chain(first, rest)
 
     @abstractmethod
     def save(self, query: str, path: Path, format: str) -> int:
@@ -86,6 +103,9 @@ class DuckDb(Database):
         rows = self.connection.execute(query).fetchall()
         return [column[0] for column in self.connection.description or []], rows
 
+    def started(self, query: str) -> AbstractContextManager[Any]:
+        return nullcontext(self.connection.execute(query))
+
     def execute_together(self, statements: list[str]) -> None:
         super().execute_together(["begin", *statements, "commit"])
 
@@ -98,8 +118,8 @@ class DuckDb(Database):
             self.execute(f"insert into {table} ({', '.join(rows[0])}) values {values}")
 
     def save(self, query: str, path: Path, format: str) -> int:
-        if format == "csv":  # Text that a spreadsheet would run as a formula gets an apostrophe in front.
-            formula = r"regexp_matches({0}, '^\s*[=@+-]|^[\t\r]') and not regexp_full_match({0}, '[+-]?[0-9.]*')"
+        if format == "csv":
+            formula = f"regexp_matches({{0}}, {text(FORMULA)}) and not regexp_full_match({{0}}, {text(NUMBER)})"
             escaped = "case when " + formula + " then chr(39) || {0} else {0} end as {0}"
             columns = [(name(column), type) for column, type, *_ in self.rows(f"describe {query}")]
             query = f"select {', '.join(escaped.format(c) if t == 'VARCHAR' else c for c, t in columns)} from ({query})"

@@ -54,10 +54,15 @@ def nodes(manifest: Any) -> dict[str, Node]:
             strategy=node.config.get("incremental_strategy"),
             can_be_rebuilt=node.config.get("full_refresh") is not False,
             reads_the_batch=not callers.isdisjoint(node.depends_on.macros),
-            runs_after=node.config.meta.get("runs_after", ""),
+            runs_after=node.config.meta.get("runs_after", "aggregates" if reads_nothing(node) else ""),
         )
         for id, node in manifest.nodes.items()
     }
+
+
+def reads_nothing(node: Any) -> bool:
+    """Such a model may still name tables without ref(), so it runs once they hold the batch."""
+    return bool(node.resource_type == "model" and not node.depends_on_nodes)
 
 
 def tag_only(manifest: Any, tag: str, names: set[str]) -> None:

@@ -44,7 +44,7 @@ class Dbt:
         return self._parse()
 
     def _parse(self) -> Any:
-        key = f"{self.project.fingerprint} {self.home.target} {os.environ.get('DAYCLOSE_TRINO_CATALOG')}"
+        key = str([self.project.root, self.project.fingerprint, self.home.target, os.getenv("DAYCLOSE_TRINO_CATALOG")])
         if key not in MANIFESTS:
             if checksums.damaged(self.home.dbt_target):
                 disk.remove(self.home.dbt_target)

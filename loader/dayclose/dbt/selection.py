@@ -40,19 +40,35 @@ def stored_behind(nodes: Nodes, id: str) -> set[str]:
 
 def can_wait(node: Node) -> bool:
     """Whether the next batch can catch it up. An export that is a view has tonight's rows whether it is run or not."""
-    is_stored_export = node.schema == "rdx" and node.strategy == "export"
-    return node.is_nightly and (node.folders[:1] in (["aggregates"], ["reports"]) or is_stored_export)
+    if node.schema == "rdx":
+        return node.strategy == "export"
+    is_aggregate = node.folders[:1] == ["aggregates"]
+    return node.kind == "model" and (is_aggregate or (node.can_be_rebuilt and node.schema != "ops"))
+
+
+def skippable(nodes: Nodes) -> dict[str, str]:
+    """The ids, by name, of the models that can wait, and that no base fact or dimension reads."""
+    needed: set[str] = set()
+    more = {id for id, node in nodes.items() if node.kind in ("model", "snapshot") and not can_wait(node)}
+    more -= {id for id in more if nodes[id].schema == "rdx" or "publish" in nodes[id].tags}
+    while more:
+        needed |= more
+        more = {parent for id in more for parent in nodes[id].parents if parent in nodes} - needed
+    return {node.name: id for id, node in nodes.items() if can_wait(node) and id not in needed}
 
 
 def stale_tables(nodes: Nodes, skips: dict[str, str]) -> dict[str, str]:
     """The tables that the operator skips and those that read them, each with the reason."""
-    skippable = {node.alias: id for id, node in nodes.items() if can_wait(node)}
+    ids = skippable(nodes)
     stale: dict[str, str] = {}
     for table, reason in skips.items():
-        if (name := table.lower().rpartition(".")[2]) not in skippable:
-            raise Refusal(f"{table} cannot be skipped. Only an aggregate, a report or an export other than stock can.")
-        readers = with_descendants(nodes, {skippable[name]})
-        stale = {alias: f"it reads {name}" for alias, id in skippable.items() if id in readers} | stale | {name: reason}
+        if (name := table.lower().rpartition(".")[2]) not in ids:
+            raise Refusal(
+                f"{table} cannot be skipped. Only what is derived can, such as an aggregate, a report or an export "
+                "other than stock."
+            )
+        readers = with_descendants(nodes, {ids[name]}).intersection(ids.values())
+        stale = {nodes[id].alias: f"it reads {name}" for id in readers} | stale | {nodes[ids[name]].alias: reason}
     return stale
 
 

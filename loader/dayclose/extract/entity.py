@@ -17,7 +17,7 @@ import pyarrow.parquet
 
 from dayclose.core import disk
 from dayclose.core.errors import Refusal
-from dayclose.core.project import Table
+from dayclose.core.interfaces import Table
 from dayclose.core.settings import Operations, seconds
 from dayclose.core.sql import DuckDb, read_parquet
 from dayclose.extract.control import Mark

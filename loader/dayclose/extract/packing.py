@@ -8,7 +8,8 @@ from datetime import date
 from dayclose.core import disk
 from dayclose.core.errors import Refusal
 from dayclose.core.home import Home
-from dayclose.core.project import Project, Table
+from dayclose.core.interfaces import Table
+from dayclose.core.project import Project, shipped
 from dayclose.core.sql import connect
 from dayclose.extract import changes, control
 from dayclose.extract.control import Mark
@@ -25,13 +26,14 @@ def wanted_tables(home: Home, project: Project, queries: Queries) -> list[Table]
     left_out = [name.upper().removesuffix(".CSV") for name in home.operations.not_extracted]
     if unknown := [name for name in left_out if name not in tables]:
         raise Refusal(f"not_extracted names {', '.join(unknown)}. The extract has {', '.join(sorted(tables))}.")
+    left_out += [subject.upper() for subject in project.switched_off]
     return [tables[name] for name in dict.fromkeys([*FIRST, *tables]) if name in tables and name not in left_out]
 
 
 class Extract:
     def __init__(self, home: Home, project: Project, url: str, full: bool) -> None:
         self.home, self.full, self.source = home, full, Source(url)
-        self.queries = Queries([home.root / "extract", project.root / "extract"], self.source.dialect)
+        self.queries = Queries([root / "extract" for root in (home.root, project.root, shipped())], self.source.dialect)
         self.tables = wanted_tables(home, project, self.queries)
         self.id = uuid.uuid4().hex[:16]
         self.draft = home.work / "extract" / "package.zip"

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import duckdb
 
 from dayclose.core.errors import Refusal
-from dayclose.core.project import Table
+from dayclose.core.interfaces import Table
 from dayclose.core.sql import connect, text
 from dayclose.ingest.dates import format_pattern
 from dayclose.ingest.package import squeezed

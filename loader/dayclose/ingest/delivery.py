@@ -49,6 +49,8 @@ class Delivery:
                 if ignored or squeezed(name) == squeezed(PARAMETERS):
                     continue
                 if file := identify(name, project):
+                    if file.table.interface.lower() in project.switched_off:
+                        continue
                     file.package, file.member = number, member
                     files.append(file)
                 else:

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from dayclose.core import checksums, disk
-from dayclose.core.project import Project, Table
+from dayclose.core.interfaces import Table
+from dayclose.core.project import Project
 from dayclose.core.settings import Settings
 from dayclose.core.sql import DuckDb, connect, name, read_parquet, text
 from dayclose.ingest.context import in_force

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from dayclose.core.errors import Refusal
-from dayclose.core.project import Table
+from dayclose.core.interfaces import Table
 from dayclose.core.sql import DuckDb, read_parquet, text
 from dayclose.ingest import headers
 from dayclose.ingest.context import MODES, Context, in_force

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from itertools import islice
 
 from dayclose.core.errors import Refusal
-from dayclose.core.project import Column, Table
+from dayclose.core.interfaces import Column, Table
 from dayclose.ingest.furniture import ANY, UNDERLINE
 from dayclose.ingest.lines import InputFile
 from dayclose.ingest.package import squeezed

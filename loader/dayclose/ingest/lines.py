@@ -10,7 +10,7 @@ from pathlib import Path
 import webencodings
 
 from dayclose.core.errors import Refusal
-from dayclose.core.project import Table
+from dayclose.core.interfaces import Table
 from dayclose.ingest.context import Context
 from dayclose.ingest.unpacking import CHUNK, MAX_LINE
 

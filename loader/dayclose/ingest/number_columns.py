@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from dayclose.core.project import Column
+from dayclose.core.interfaces import Column
 from dayclose.core.sql import DuckDb, text
 from dayclose.ingest.context import Context
 from dayclose.ingest.patterns import BLANKS, Complaint, matches, trimmed

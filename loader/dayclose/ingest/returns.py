@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 
-from dayclose.core.project import Table
+from dayclose.core.interfaces import Table
 from dayclose.core.sql import Database, DuckDb, Row, name, text
 
 # How long before a correction its return is looked for, and how many items and locations are looked up.

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from dayclose.core.project import Column
+from dayclose.core.interfaces import Column
 from dayclose.core.sql import DuckDb
 from dayclose.ingest.context import Context
 from dayclose.ingest.date_columns import Dates

@@ -12,8 +12,9 @@ from packaging.requirements import Requirement
 
 from dayclose.batch import intraday, runs
 from dayclose.batch.archive import Archive
+from dayclose.batch.projects import require_stored_columns
 from dayclose.batch.state import State
-from dayclose.core import console, disk
+from dayclose.core import console, disk, own_project
 from dayclose.core.errors import Busy, Refusal
 from dayclose.core.home import Home
 from dayclose.core.project import Project
@@ -23,6 +24,7 @@ from dayclose.monitoring.status import Status
 from dayclose.warehouse.duckdb import copying, integrity
 from dayclose.warehouse.duckdb import intraday as live
 from dayclose.warehouse.engine import Engine
+from dayclose.warehouse.records import last_builds
 
 OK, WARN, FAIL = "ok", "WARN", "FAIL"
 RUNWAY_DAYS = 60
@@ -158,10 +160,29 @@ def live_views(engine: Engine, project: Project) -> Iterator[Finding]:
         yield WARN, "live views", "They are out of date, as after a move. The running batch fixes them."
 
 
+def own_models(engine: Engine, project: Project) -> Iterator[Finding]:
+    project.require_own_format()
+    own_project.refresh(project)
+    yield OK, "project", f"It is in {project.root}, at version {project.fingerprint[:8]}."
+    for name in own_project.overridden(project):
+        yield WARN, "project", f"Your {name} takes the place of dayclose's, and gets no upgrade."
+    published = engine.state()
+    require_stored_columns(project, published)
+    known = {*own_project.installed_models(project), *(table.interface.lower() for table in project.tables)}
+    known |= {interface.lower() for interface in published.ever_filled}
+    for name in sorted(name for name in project.switched_off if name.partition(".")[0] not in known):
+        yield WARN, "project", f"switched_off names {name}, which is no subject or model."
+    if published.batch_id:
+        with engine.published() as db:
+            tables = last_builds(db)
+        for table in sorted(table for table, build in tables.items() if build == (published.batch_id, "whole")):
+            yield OK, "project", f"{table} is written whole each night, as adding to it might not keep it right."
+
+
 def examine(engine: Engine, project: Project) -> None:
     home = engine.home
     findings: list[Finding] = []
-    setup = (versions(), settings(home), room(home), locks(home))
+    setup = (versions(), settings(home), room(home), locks(home), own_models(engine, project))
     for check in (*setup, blocks(home), archive(engine), dates(engine), live_views(engine, project)):
         try:
             findings += check

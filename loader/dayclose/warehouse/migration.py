@@ -41,7 +41,10 @@ def tables(old: dict[str, str]) -> dict[str, Table]:
     )
     return {
         **{f"dw.{new}": Table(f"select * from {old[source]} where {where}", by) for new, source, where, by in parts},
-        "ops.c_load_dates": Table(f"select * from {ledger}{entries}"),
+        "ops.c_load_dates": Table(
+            f"""select *, cast(null as varchar) as checksum, cast(null as varchar) as upkeep
+            from (select * from {ledger}{entries}) as entries"""
+        ),
         "ops.format": Table("select 3 as version"),
     }
 

@@ -23,7 +23,7 @@ BY_BATCH = {
     "fdl_control": "entity varchar, watermark timestamp(6), business_dt date, reconciled_dt date, floor_dt date, "
     "floor_time timestamp(6), row_count bigint, sql_digest varchar, includes_digest varchar, sent_files varchar",
     "c_load_dates": "table_name varchar, business_dt date, status varchar, row_count bigint, "
-    "finished_at timestamp(6), seconds double",
+    "finished_at timestamp(6), seconds double, checksum varchar, upkeep varchar",
     "batches": "kind varchar, business_dt date, previous_batch_id integer, previous_dt date, prime_currency varchar, "
     "forced boolean, placeholders boolean, full_exports boolean, export_nights integer, rebuilds varchar, "
     "digests varchar, hash_check varchar, project varchar",
@@ -60,6 +60,16 @@ def built_tables(db: Database, batch_id: int) -> set[str]:
     return {job["table_name"] for job in ledger(db, batch_id) if job["status"] == "done"}
 
 
+def last_builds(db: Database) -> dict[str, tuple[int, str | None]]:
+    """For each table that was ever written, its latest batch and its upkeep, as macros/writes/upkeep.sql gives it."""
+    found = db.records(f"""
+        select * from (
+            select *, row_number() over (partition by table_name order by batch_id desc, finished_at desc) as age
+            from {db.ops}.c_load_dates where status = 'done'
+        ) where age = 1""")
+    return {job["table_name"]: (job["batch_id"], job.get("upkeep")) for job in found}
+
+
 def skipped_tables(db: Database, batch_id: int) -> dict[str, str]:
     """Each with the reason."""
     return dict(db.rows(f"select table_name, reason from {db.ops}.skips where batch_id = {batch_id}"))
@@ -80,6 +90,8 @@ class Published:
     batch_id: int = 0
     business_dt: date | None = None
     currency: str | None = None
+    # The fingerprint of the project that built the last batch.
+    project: str = ""
     # The batch before the last night, skip or history batch, which is where an undo leads.
     restore_point: int = 0
     # The kind of that batch, or `undo` once one has been taken back since.
@@ -93,6 +105,8 @@ class Published:
     contexts: list[dict[str, str]] = field(default_factory=list)
     # For each interface ever sent, the columns with values in its last whole file.
     last_filled: dict[str, set[str]] = field(default_factory=dict)
+    # And those that any file has had values in.
+    ever_filled: dict[str, set[str]] = field(default_factory=dict)
 
     @property
     def next_dt(self) -> date | None:
@@ -103,7 +117,7 @@ class Published:
         state = cls()
         for batch in db.records("select * from ops.batches order by batch_id"):
             state.batch_id, state.business_dt = batch["batch_id"], batch["business_dt"]
-            state.currency = batch["prime_currency"]
+            state.currency, state.project = batch["prime_currency"], batch["project"]
             if batch["kind"] == "undo":
                 state.undo_kind = "undo"
             elif batch["kind"] != "amendment":
@@ -120,4 +134,5 @@ class Published:
             select interface, array_agg(filled_columns) from ops.files group by interface, batch_id
             order by coalesce(bool_or(mode = 'FULL'), false), batch_id"""):
             state.last_filled[interface] = set(",".join(columns).split(","))
+            state.ever_filled.setdefault(interface, set()).update(state.last_filled[interface] - {""})
         return state

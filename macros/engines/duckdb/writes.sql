@@ -1,5 +1,5 @@
 {# The write and its ledger entry are one transaction. #}
-{% macro duckdb__write_and_record(statements, rows, scratch) %}
+{% macro duckdb__write_and_record(statements, rows, scratch, upkeep) %}
     {% call statement('main', auto_begin=false) %}
         {# A transaction writes to one database. A scratch table is only ever replaced, so it needs none. #}
         {% if not scratch %}begin;{% endif %}
@@ -9,7 +9,7 @@
         {# The time stands still in a transaction, but a new uuid carries the clock. #}
         {% set started = modules.datetime.datetime.now().timestamp() %}
         {% set now = 'uuid_extract_timestamp(uuidv7())' %}
-        {{ into_ledger([ledger_entry(this.identifier, 'done', rows, 'epoch(' ~ now ~ ') - ' ~ started, now)]) }};
+        {{ into_ledger([ledger_entry(this.identifier, 'done', rows, 'epoch(' ~ now ~ ') - ' ~ started, now, upkeep)]) }};
         {% if not scratch %}commit;{% endif %}
     {% endcall %}
 {% endmacro %}
@@ -47,7 +47,7 @@
         create temporary table new_totals as
         select old.rowid as old_row, new.batch_id, {{ each('new.#', key) }}, {{ each('new.# + coalesce(old.#, 0) as #', sums) }}
         from {{ relation }} as old
-        right join ({{ rows }}) as new on {{ each('old.# = new.#', key, ' and ') }}
+        right join ({{ rows }}) as new on {{ same_key(key) }}
     {% endset %}
     {{ return([
         totals,
@@ -59,7 +59,7 @@
 
 {% macro duckdb__delete_by_key(relation, rows, key, condition) -%}
     delete from {{ relation }} as old
-    where exists (select 1 from {{ rows }} as new where {{ each('old.# = new.#', key, ' and ') }}) and {{ condition }}
+    where exists (select 1 from {{ rows }} as new where {{ same_key(key) }}) and {{ condition }}
 {%- endmacro %}
 
 {% macro duckdb__run_ids(query) %}{{ query }}{% endmacro %}

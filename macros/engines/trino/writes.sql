@@ -1,4 +1,4 @@
-{% macro trino__write_and_record(statements, rows, scratch) %}
+{% macro trino__write_and_record(statements, rows, scratch, upkeep) %}
     {% set started, written = modules.datetime.datetime.now(), [] %}
     {% for text in statements %}
         {% call statement('main') %}{{ text }}{% endcall %}
@@ -7,7 +7,7 @@
             {% do store_raw_result('main', message='OK', code='OK', rows_affected=written | last) %}
         {% endif %}
     {% endfor %}
-    {% do record_job(this.identifier, 'done', written | last if written else 'null', (modules.datetime.datetime.now() - started).total_seconds()) %}
+    {% do record_job(this.identifier, 'done', written | last if written else 'null', (modules.datetime.datetime.now() - started).total_seconds(), upkeep) %}
 {% endmacro %}
 
 {# The ledger is written once, when the command ends: a commit for each job would be slow, and they would collide. #}
@@ -49,7 +49,7 @@
     {% set merge %}
         merge into {{ relation }} as old
         using ({{ rows }}) as new
-            on {{ each('old.# = new.#', key, ' and ') }}
+            on {{ same_key(key) }}
         when matched then
             update set batch_id = new.batch_id, {{ each('# = old.# + new.#', sums) }}
         when not matched then
@@ -61,7 +61,7 @@
 {% macro trino__delete_by_key(relation, rows, key, condition) -%}
     merge into {{ relation }} as old
     using (select distinct {{ each('# as new_#', key) }} from {{ rows }} as new) as new
-        on {{ each('old.# = new.new_#', key, ' and ') }} and {{ condition }}
+        on {{ same_key(key, 'new.new_') }} and {{ condition }}
     when matched then delete
 {%- endmacro %}
 

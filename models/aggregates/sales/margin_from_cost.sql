@@ -2,10 +2,9 @@
 -- By subclass, location and day, under today's hierarchy. It is empty where the files have profits.
 {{ config(
     unique_key=['prod_dh_wid', 'org_wid', 'day_dt'],
-    meta={'reconciles': false, 'restates': 'day_dt', 'restated_with': 'cost'},
+    meta={'additive': true, 'reconciles': false, 'restates': 'day_dt', 'restated_with': 'cost'},
 ) }}
 
-{% set costs = ref('w_rtl_cost_it_lc_dy_f') %}
 {% set without_profit %}
     (select * from {{ ref('w_rtl_sls_trx_it_lc_dy_f') }} where {{ lacks_profit() }})
 {% endset %}
@@ -73,10 +72,22 @@ totals as (
 ),
 
 costs as (
-    select
-        *,
-        coalesce(nullif(net_cost_amt, 0), nullif(base_cost_amt, 0)) as unit_cost
-    from {{ costs }}
+    {% if 'cost' in var('switched_off', []) | map('lower') %}
+        select
+            prod_wid,
+            org_wid,
+            cost_supplier_num as supplier_num,
+            day_dt as from_dt,
+            day_dt as to_dt,
+            units as unit_cost
+        from totals
+        where false
+    {% else %}
+        select
+            *,
+            coalesce(nullif(net_cost_amt, 0), nullif(base_cost_amt, 0)) as unit_cost
+        from {{ ref('w_rtl_cost_it_lc_dy_f') }}
+    {% endif %}
 ),
 
 -- The primary supplier's cost counts, or else the lowest.

@@ -1,5 +1,5 @@
 -- Sales by location and day, with an exact count of baskets. A basket counts while it has a line that stands.
-{{ config(unique_key=['org_wid', 'day_dt']) }}
+{{ config(unique_key=['org_wid', 'day_dt'], meta={'additive': true}) }}
 
 {% set fact = ref('w_rtl_sls_trx_it_lc_dy_f') %}
 {% set line_count = "sum(case when reversal_flg = 'Y' then -1 else 1 end)" %}

@@ -1,5 +1,5 @@
 -- Transfers in and out by item, location, fiscal week and type.
-{{ config(unique_key=['prod_wid', 'org_wid', 'wk_end_dt', 'tsf_type_id']) }}
+{{ config(unique_key=['prod_wid', 'org_wid', 'wk_end_dt', 'tsf_type_id'], meta={'additive': true}) }}
 
 {% set values = {'qty': 'tsf_qty', 'cost_amt': 'tsf_cost_amt', 'rtl_amt': 'tsf_rtl_amt'} %}
 

@@ -6,8 +6,6 @@ flags:
   require_certificate_validation: true
   send_anonymous_usage_stats: false
 
-vars: {format_version: 3}
-
 models:
   dayclose:
     +materialized: nightly
