@@ -5,9 +5,9 @@
 {% macro with_last_year(daily, keys, baskets='0') -%}
     (
         {% for year in ['', 'ly_', 'ly_fiscal_'] %}
-            select '{{ year }}' as year, days.day_dt as report_dt, days.wk_end_dt, daily.*
-            from {{ ref('w_mcal_day_d') }} as days
-            inner join {{ ref('w_rtl_curr_mcal_g') }} as today on days.day_dt <= today.business_dt
+            select '{{ year }}' as year, calendar.day_dt as report_dt, calendar.wk_end_dt, daily.*
+            from {{ ref('w_mcal_day_d') }} as calendar
+            inner join {{ ref('w_rtl_curr_mcal_g') }} as today on calendar.day_dt <= today.business_dt
             inner join (
                 select
                     {{ keys }}, day_dt, sls_qty - ret_qty as net_units, sls_amt - ret_amt as net_sales,
@@ -16,7 +16,7 @@
                 union all
                 select {{ keys }}, day_dt, 0, 0, cast(margin as decimal(18, 4)), lines_without_cost, 0
                 from {{ ref('margin_from_cost') }}
-            ) as daily on days.{{ year }}day_dt = daily.day_dt
+            ) as daily on calendar.{{ year }}day_dt = daily.day_dt
             {{ 'union all' if not loop.last }}
         {% endfor %}
     )

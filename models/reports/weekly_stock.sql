@@ -97,7 +97,8 @@ stock as (
             {% endset %}
             case when {{ is_known }} then totals.{{ measure }} end as all_{{ name }},
             case
-                when {{ is_known }} and {{ has_gone('locations', 'weeks.last_dt') }} then totals.{{ measure }}
+                when {{ is_known }} and {{ has_gone('locations', 'weeks.last_dt') }}
+                    then totals.{{ measure }}
                 when {{ is_known }} then totals.deleted_{{ measure }}
             end as stranded_{{ name }},
         {% endfor %}

@@ -14,6 +14,16 @@ with items as ({{ placements(ref('w_product_d'), 'subclass_wid') }}),
 
 locations as ({{ placements(ref('w_int_org_d'), 'row_wid') }}),
 
+moved_items as (
+    select version_wid from items
+    where has_moved
+),
+
+moved_locations as (
+    select version_wid from locations
+    where has_moved
+),
+
 lines as (
     -- The days whose costs may have changed are written again.
     select
@@ -35,7 +45,7 @@ lines as (
     from {{ without_profit }} as lines
     where
         batch_id < {{ tonight().batch_id }} and not {{ restated('day_dt') }}
-        and prod_wid in (select items.version_wid from items where items.has_moved)
+        and prod_wid in (select moved_items.version_wid from moved_items)
     union all
     select
         {{ columns }},
@@ -43,8 +53,8 @@ lines as (
     from {{ without_profit }} as lines
     where
         batch_id < {{ tonight().batch_id }} and not {{ restated('day_dt') }}
-        and org_wid in (select locations.version_wid from locations where locations.has_moved)
-        and prod_wid not in (select items.version_wid from items where items.has_moved)
+        and org_wid in (select moved_locations.version_wid from moved_locations)
+        and prod_wid not in (select moved_items.version_wid from moved_items)
 ),
 
 -- A line may have the profit of its sale and lack that of its return.
@@ -109,13 +119,13 @@ costed as (
 
 placed as (
     select
-        today.subclass_wid as prod_dh_wid,
+        products.subclass_wid as prod_dh_wid,
         stores.row_wid as org_wid,
         costed.day_dt,
         costed.amount - costed.units * costed.unit_cost as margin,
         costed.line_count
     from costed
-    inner join {{ todays_versions(ref('w_product_d')) }} as today on costed.prod_wid = today.version_wid
+    inner join {{ todays_versions(ref('w_product_d')) }} as products on costed.prod_wid = products.version_wid
     inner join {{ todays_versions(ref('w_int_org_d')) }} as stores on costed.org_wid = stores.version_wid
     union all
     select

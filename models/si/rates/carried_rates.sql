@@ -72,5 +72,5 @@ select
     has_changed,
     has_changed and day_dt <= greatest({{ night.yesterday }}, {{ night.previous_date }}) as is_corrected,
     coalesce(is_withdrawn, false) as is_withdrawn,
-    rate is distinct from lag(rate) over (partition by currency order by day_dt) as is_new
+    coalesce(rate <> lag(rate) over (partition by currency order by day_dt), true) as is_new
 from judged
