@@ -46,9 +46,10 @@
 
 {# The SQL of these macros and of those that they call, without those that only keep the batch's books. #}
 {% macro macros_behind(ids, found) %}
-    {% for id in ids | sort if id not in found and id.split('.')[1] == project_name %}
-        {% set macro = context[id.split('.')[2]].macro %}
-        {% if not modules.re.search('macros/(night|writes|engines)/', macro.original_file_path) %}
+    {% set installed = context['has_changed'].macro.original_file_path.removesuffix('night/edits.sql') %}
+    {% for id in ids | sort if id not in found and id.split('.')[1] not in ('dbt', 'dbt_duckdb', 'dbt_trino') %}
+        {% set macro = context[id.split('.')[1]][id.split('.')[2]].macro %}
+        {% if not macro.original_file_path.startswith((installed ~ 'night/', installed ~ 'writes/', installed ~ 'engines/')) %}
             {% do found.update({id: macro.macro_sql}) %}
             {% do macros_behind(macro.depends_on.macros, found) %}
         {% endif %}

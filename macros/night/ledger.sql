@@ -1,10 +1,11 @@
 {# ops.c_load_dates: which table holds which batch, and how each job went. #}
 
 {% macro ledger_entry(table_name, status, row_count, seconds, finished_at=none, upkeep=none) -%}
+    {%- set checksum = checksum_of(this_node()) if upkeep and this_node() else '' -%}
     (
         '{{ table_name }}', {{ tonight().batch_id }}, {{ tonight().date }}, '{{ status }}', {{ row_count }},
         {{ finished_at or "timestamp '" ~ modules.datetime.datetime.now() ~ "'" }}, {{ seconds }},
-        {{ "'" ~ checksum_of(this_node()) ~ "', '" ~ upkeep ~ "'" if upkeep else 'null, null' }}
+        {{ "'" ~ checksum ~ "', '" ~ upkeep ~ "'" if upkeep else 'null, null' }}
     )
 {%- endmacro %}
 
@@ -28,6 +29,10 @@
     {% if execute and not sampling() and 'tonight' in command_cache() %}
         {% for result in results if result.status in ('error', 'fail') %}
             {% do record_job(result.node.name, 'untied' if result.status == 'fail' else 'failed', 'null', result.execution_time) %}
+        {% endfor %}
+        {# These write no entry of their own. With one, the table is dropped once its model or seed is gone. #}
+        {% for result in results if result.status == 'success' and result.node.config.materialized in ('table', 'view', 'seed') %}
+            {% if result.node.name != 'validation_rules' %}{% do record_job(result.node.alias, 'done', 'null', result.execution_time, 'table') %}{% endif %}
         {% endfor %}
     {% endif %}
 {% endmacro %}

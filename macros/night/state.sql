@@ -126,7 +126,7 @@
     A derived table takes tonight's changes only if it holds the batch before, its model is unchanged, and changes are
     enough to keep it right. Any other is built from the base facts.
 #}
-{% macro rebuilding() %}
+{% macro is_written_afresh() %}
     {% if not execute %}{{ return(false) }}{% endif %}
     {% if not is_staged(this) or this.identifier not in tonight().ledger %}{{ return(true) }}{% endif %}
     {% if config.get('full_refresh') == false or not this_node() %}{{ return(false) }}{% endif %}
@@ -134,6 +134,12 @@
     {% set held = night.ledger.get(this.identifier) %}
     {% set is_due = held != night.previous_batch_id or this.identifier in night.rebuilds or was_written_whole() %}
     {{ return(should_full_refresh() or has_changed(this_node()) or (is_due and held != night.batch_id)) }}
+{% endmacro %}
+
+{# Whether this model must give all its rows, as a plain table or a view always must. #}
+{% macro rebuilding() %}
+    {% set keeps_rows = config.get('materialized') == 'nightly' and config.get('incremental_strategy') not in ('table', 'view') %}
+    {{ return(execute and ((not keeps_rows and config.get('full_refresh') != false) or is_written_afresh())) }}
 {% endmacro %}
 
 {# What this table has yet to take in: tonight's rows of `changes`, or all of history when it is being rebuilt. #}

@@ -45,10 +45,25 @@
         {% if missing_from_folder() %}
             {{ exceptions.raise_compiler_error('The staged night is not validated yet. Run `dayclose load` again.') }}
         {% endif %}
+        {% if not run_by_dayclose() %}{% do require_staged_columns() %}{% endif %}
         {% for name in ([] if run_by_dayclose() else missing_inputs(model)) %}
             {{ exceptions.raise_compiler_error(
                 name ~ ' does not hold the staged night yet. Run `dbt build --select +' ~ model.name ~ '`, or all of `dbt build`.'
             ) }}
         {% endfor %}
     {% endif %}
+{% endmacro %}
+
+{# `dayclose load` checks that no stored column is dropped, so plain dbt may build only with the columns that it staged. #}
+{% macro require_staged_columns() %}
+    {% for subject in ([] if command_cache().get('has_staged_columns') else tonight().received | unique) %}
+        {% for table in graph.sources.values() if table.config.meta.interface == subject | upper and table.columns and not table.name.endswith('_dat') %}
+            {% set staged = column_types('select * from ' ~ table.relation_name) %}
+            {% set extra = staged | reject('in', declared(subject).columns + ['row_id', 'file_name', 'row_no', 'is_resend']) | list %}
+            {% for name in extra + declared(subject).columns | reject('in', staged) | list %}
+                {{ exceptions.raise_compiler_error('The project has gained or lost ' ~ subject ~ '.' ~ name ~ ' since the night was staged. Run `dayclose load` again.') }}
+            {% endfor %}
+        {% endfor %}
+    {% endfor %}
+    {% do command_cache().update({'has_staged_columns': true}) %}
 {% endmacro %}

@@ -7,7 +7,7 @@
     {% set night = tonight() %}
     {% set relation = this.incorporate(type='view' if strategy == 'view' else 'table') %}
     {% set scratch = is_scratch() %}
-    {% set fresh = not scratch and rebuilding() %}
+    {% set fresh = not scratch and is_written_afresh() %}
 
     {% if sampling() %}
         {% do write_dry_run(sql) %}

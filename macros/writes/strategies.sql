@@ -64,10 +64,27 @@
         {{ return([]) }}
     {% endif %}
     {% set statements, existing = [], adapter.dispatch('stored_columns')(relation) %}
+    {% for name, type in types.items() if name in existing and not can_hold(existing[name], type) %}
+        {{ exceptions.raise_compiler_error(
+            relation.identifier ~ ' stores ' ~ name ~ ' as ' ~ existing[name] ~ ', which would change values of its new type, ' ~ type
+            ~ '. Put the type back, or give the column a new name, or run `dayclose replay` to store all history anew.'
+        ) }}
+    {% endfor %}
     {% for name, type in types.items() if name not in existing %}
         {% do statements.extend(adapter.dispatch('add_column')(relation, name, type, name.endswith(('_qty', '_amt', '_amt_lcl')))) %}
     {% endfor %}
     {{ return(statements) }}
+{% endmacro %}
+
+{# An insert casts in silence: 007 becomes 7, and 2.5 becomes 3. Text holds anything. #}
+{% macro can_hold(stored_type, type) %}
+    {% set kinds = [] %}
+    {% for name in [stored_type | lower, type | lower] %}
+        {% set scale = modules.re.match('decimal\\(\\d+, ?(\\d+)', name) %}
+        {% set places = scale[1] | int if scale else 0 if 'int' in name else 99 if name in ('double', 'float', 'real') else none %}
+        {% do kinds.append([name.split('(')[0] if places is none else 'number', places or 0]) %}
+    {% endfor %}
+    {{ return(kinds[0][0] == 'varchar' or (kinds[0][0] == kinds[1][0] and kinds[0][1] >= kinds[1][1])) }}
 {% endmacro %}
 
 {% macro delete_by_key(relation, rows, key, condition='true') -%}
@@ -77,7 +94,7 @@
 {# A null is a value of a key too. The plain comparison is quicker, so it is kept for the columns that have none. #}
 {% macro same_key(key, new='new.') -%}
     {% for name in key -%}
-        {% set is_filled = name.endswith('_wid') or name in ('day_dt', 'wk_end_dt', 'rtl_type_code', 'reject_id') -%}
+        {% set is_filled = name in ('prod_wid', 'org_wid', 'prod_dh_wid', 'org_dh_wid', 'day_dt', 'wk_end_dt', 'rtl_type_code', 'reject_id') -%}
         (old.{{ name }} {{ '=' if is_filled else 'is not distinct from' }} {{ new }}{{ name }}){{ ' and ' if not loop.last }}
     {%- endfor %}
 {%- endmacro %}

@@ -12,7 +12,7 @@
     {% if built.get('checksum') == checksum_of(node) %}{{ return(built.upkeep) }}{% endif %}
     {% if node.config.meta.additive or (strategy != 'add' and node.fqn[1] != 'aggregates') %}{{ return('changes') }}{% endif %}
     {% do refuse_tonight_alone(node) %}
-    {{ return('changes' if has_fixed_keys(node) and (strategy != 'add' or adds_up(node, sql)) else 'whole') }}
+    {{ return('changes' if strategy == 'add' and is_plain_sum(node) and has_fixed_keys(node) and adds_up(node, sql) else 'whole') }}
 {% endmacro %}
 
 {# A table of format 2 has no entry that says so, and is judged by the columns that it has. #}
@@ -25,23 +25,27 @@
     {{ return(modules.re.sub('(?s)--[^\\n]*|\\{#.*?#\\}|/\\*.*?\\*/', ' ', node.raw_code) | lower) }}
 {% endmacro %}
 
-{% macro names_of(ids) %}
-    {% set names = [] %}
-    {% for id in ids %}{% do names.append(id.split('.')[2]) %}{% endfor %}
-    {{ return(names) }}
+{# Bare columns and sums of a fact's unapplied rows, with equal joins and one `group by`. Anything more may not add up. #}
+{% macro is_plain_sum(node) %}
+    {% set column, ref_ = '[\\w.]+', 'ref\\(.\\w+.\\)' %}
+    {% set item = '(COLUMN( as \\w+)?|sum\\(COLUMN\\) as \\w+|\\{\\{sum_measures\\(.\\w+.\\)\\}\\})' %}
+    {% set join = ' (inner )?join\\{\\{REF\\}\\}((as )?\\w+ )?(on COLUMN=COLUMN( and COLUMN=COLUMN)*|using\\([\\w,]+\\))' %}
+    {% set query = 'select ?(ITEM,)+ITEM ?from\\{\\{unapplied\\(REF(,(history=)?REF)?\\)\\}\\}(as )?\\w+(JOIN)* group by [\\w.,]+' %}
+    {% set pattern = query.replace('ITEM', item).replace('JOIN', join).replace('COLUMN', column).replace('REF', ref_) %}
+    {% set code = modules.re.sub('(?s)\\{\\{\\s*config\\(.*?\\)\\s*\\}\\}', '', code_of(node)).split() | join(' ') %}
+    {% set code = modules.re.sub(' ?([{},=(]) ?| (\\))', '\\1\\2', code) %}
+    {{ return(modules.re.fullmatch(pattern ~ '|\\{\\{control_totals\\([^{}]*\\}\\}', code) is not none) }}
 {% endmacro %}
 
-{# It asks what is due, reads only facts and dimensions, and names no column of those that can be overwritten. #}
+{# It reads only dimensions and facts whose rows stay, and names no column of a dimension that can be overwritten. #}
 {% macro has_fixed_keys(node) %}
-    {% set dimensions = ['w_product_d', 'w_int_org_d', 'w_prod_cat_dh', 'w_int_org_dh', 'w_mcal_day_d'] %}
-    {% set macros, parents = names_of(macros_called(node)), names_of(node.depends_on.nodes) %}
-    {% set asking = ['unapplied', 'restated', 'control_totals'] %}
-    {% set plain = ['declared', 'each', 'measures', 'sum_measures', 'named_sums', 'tonight', 'rebuilding', 'restate_from', 'restates_the_past', 'widened'] %}
-    {% if not macros | select('in', asking) | list or macros | reject('in', asking + plain) | list %}{{ return(false) }}{% endif %}
-
-    {% set facts = '(w_rtl_\\w+_f|\\w+_(as_was|as_was_changes|as_is_changes|legs))$' if node.config.incremental_strategy == 'add'
-        else '(w_rtl_\\w+_f|w_rtl_inv_(it|sc)_lc_(dy|wk)_a|inventory_(by_day|changes))$' %}
-    {% for name in parents if name not in dimensions and name ~ '_changes' not in parents and not modules.re.match(facts, name) %}
+    {% set dimensions, parents = ['w_product_d', 'w_int_org_d', 'w_prod_cat_dh', 'w_int_org_dh', 'w_mcal_day_d'], [] %}
+    {% for id in node.depends_on.nodes %}{% do parents.append(id.split('.')[2]) %}{% endfor %}
+    {% set facts = ['inventory_as_is_changes'] if node.config.meta.restates == 'wk_end_dt' else [] %}
+    {% for subject in subjects(['transactions']) if subject == node.fqn[2] %}
+        {% do facts.extend([fact_of(subject), subject ~ '_as_was', subject ~ '_as_was_changes', subject ~ '_as_is_changes']) %}
+    {% endfor %}
+    {% for name in parents if name not in dimensions + facts and not (name ~ '_changes' in facts and name ~ '_changes' in parents) %}
         {{ return(false) }}
     {% endfor %}
 
@@ -50,18 +54,17 @@
     {% for word in modules.re.findall('\\w+', code_of(node)) | unique if word in overwritten %}
         {% if not (word.endswith('_wid') or word in ('item', 'org_num', 'day_dt', 'wk_end_dt')) %}{{ return(false) }}{% endif %}
     {% endfor %}
-    {{ return(true) }}
+    {{ return(parents | select('in', facts) | list | length > 0) }}
 {% endmacro %}
 
-{# Each other column is a measure, which every night then reconciles. `meta.additive` vouches for any other model. #}
+{# Its measures are summed and its other columns are the key. `meta.additive` vouches for any other model. #}
 {% macro adds_up(node, sql) %}
-    {% set key, subject = node.config.unique_key, node.fqn[2] %}
-    {% set is_checked = node.fqn[1] == 'aggregates' or node.alias == subject ~ '_totals' %}
-    {% if not key or not is_checked or node.config.meta.reconciles == false or subject not in subjects(['transactions', 'positions']) %}
-        {{ return(false) }}
-    {% endif %}
-    {% set sums = ([key] if key is string else key) + declared(subject).measures + ['batch_id'] %}
-    {{ return(not column_types(sql) | reject('in', sums) | list) }}
+    {% set key, subject = node.config.unique_key or [], node.fqn[2] %}
+    {% if subject not in subjects(['transactions', 'positions']) %}{{ return(false) }}{% endif %}
+    {% set key, code = [key] if key is string else key, code_of(node) %}
+    {% set sums = modules.re.findall('\\)\\s+as\\s+(\\w+)', code) %}
+    {% do sums.extend(declared(subject).measures if modules.re.search('sum_measures|control_totals', code) else []) %}
+    {{ return(key and not key | select('in', sums) | list and not column_types(sql) | reject('in', key + sums + ['batch_id']) | list) }}
 {% endmacro %}
 
 {% macro refuse_tonight_alone(node) %}

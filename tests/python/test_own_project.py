@@ -143,6 +143,12 @@ def test_a_home_keeps_its_project_and_its_columns(mine):
     assert mine.rows(colours) == [("red",)]
     assert "holds product.colour" in mine.night(4, {}, "--project", ROOT, code=1)
 
+    mine.cli("load", mine.package(4))
+    set_vars(project, extra_columns={})
+    mine.project = project
+    assert "lost product.colour since" in mine.dbt("build", code=1)
+    mine.project = None
+
     moved = project.rename(project.with_name("moved"))
     assert f"{project}, which is gone" in mine.night(4, code=1)
     set_vars(moved, extra_columns={}, switched_off=["product.colour"])

@@ -48,21 +48,21 @@ class Builder:
             return self._finish(db, entry)
 
     def reconcile(self, entry: Entry) -> Summary:
-        """For what a plain `dbt build` left. Its checks run again: nothing else proves that they passed."""
+        """For what a plain `dbt build` left. Nothing else proves that its checks passed, or that its SQL is today's."""
         with self.engine.working() as db:
             self.journal.enter_batch("building", entry)
             last = {node.name for node in self.dbt.nodes.values() if "publish" in node.tags}
             self._require_whole(db, entry, self._inactive_nodes(db, entry) | last)
             self._drop_orphans(db, entry)
-            is_edited = entry.project != self.dbt.project.fingerprint
-            wanted = selection.NIGHT if is_edited else ("tag:nightly", "tag:publish")
-            self.run_selected(db, entry, "Reconciling", "build", *wanted)
+            self.run_selected(db, entry, "Reconciling", "build", *selection.NIGHT, is_thorough=True)
             return self._finish(db, entry)
 
-    def run_selected(self, db: Database, entry: Entry, title: str, command: str, *wanted: str) -> set[str]:
+    def run_selected(
+        self, db: Database, entry: Entry, title: str, command: str, *wanted: str, is_thorough: bool = False
+    ) -> set[str]:
         """Returns the nodes that it left out. The models read the same list, in inactive_tables()."""
         self.journal.enter_batch("building", entry)
-        inactive = self._inactive_nodes(db, entry)
+        inactive = self._inactive_nodes(db, entry, is_thorough)
         tables = "), (".join(text(node.alias) for node in self.dbt.nodes.values() if node.name in inactive) or "''"
         db.execute(f"create or replace table {db.si}.inactive_tables as select * from (values ({tables})) as t (name)")
         words = (command, "--select", *wanted, "--indirect-selection=empty")
@@ -91,17 +91,21 @@ class Builder:
         with db.duplicate() as own, journal.following(lambda: ledger(own, batch_id), self.engine.has_transactions):
             journal.retrying(attempt)
 
-    def _inactive_nodes(self, db: Database, entry: Entry) -> set[str]:
+    def _inactive_nodes(self, db: Database, entry: Entry, is_thorough: bool = False) -> set[str]:
         nodes, project = self.dbt.nodes, self.dbt.project
         ids = selection.skipped_nodes(nodes, set(skipped_tables(db, entry.batch_id)))
         # A first night, a changed project or the night after a skip builds everything, so that every table exists.
-        if self._is_same_project(db, entry) and not skipped_tables(db, entry.previous_batch_id):
+        if not is_thorough and self._is_same_project(db, entry) and not skipped_tables(db, entry.previous_batch_id):
             received = {name for (name,) in db.rows(f"select distinct interface from {db.ops}.files")}
             received |= {"SALES"} if "INTRADAY" in received else set()
             subjects = {table.interface.lower() for table in project.tables if table.interface not in received}
             # Without transactions, a kill can leave a seed empty.
             ids |= selection.idle_nodes(
-                nodes, subjects, seeds=self.engine.has_transactions, is_history=entry.kind == "history"
+                nodes,
+                subjects,
+                set(project.own_files if project.is_own else ()),
+                seeds=self.engine.has_transactions,
+                is_history=entry.kind == "history",
             )
         return {nodes[id].name for id in ids}
 

@@ -76,12 +76,16 @@ def check_switched_off(project: Project) -> None:
             raise Refusal(f"{where} names {name}, which every night needs.")
         if name in declared:
             raise Refusal(f"{where} names {name}, which is still declared.")
-    for name in (name for name in project.own_files if is_switched_off(project, name)):
-        raise Refusal(f"{where} is for the installed models, and {name} is not one. Take that file out.")
+    if own := [name for name in project.own_files if is_switched_off(project, name)]:
+        raise Refusal(f"{where} is for the installed models, and {own[0]} is not one. Take that file out.")
 
 
 def check_names(project: Project) -> None:
-    models = installed_models(project)
+    models, title = installed_models(project), project.config.get("name")
+    if project.is_own and (
+        keys := [k for k in ("models", "seeds", "snapshots") if title not in project.config.get(k, {})]
+    ):
+        raise Refusal(f"{project.root / 'dbt_project.yml'} has the name {title}. Use it under {', '.join(keys)} too.")
     for name in filter(is_model, project.own_files):
         if (place := models.get(PurePosixPath(name).stem, name)) != name:
             raise Refusal(

@@ -92,7 +92,7 @@ class Project:
     def own_files(self) -> dict[str, Path]:
         if not self.is_own:
             return files_in(self.root, [*SETTINGS, *FOLDERS])
-        paths = (path for key, listed in self.config.items() if key.endswith("-paths") for path in listed)
+        paths = (path for key, listed in self.config.items() if key.endswith("-paths") for path in listed or ())
         return files_in(self.root, [*SETTINGS, "extract", *(path for path in paths if not path.startswith(INSTALLED))])
 
     @cached_property
@@ -114,7 +114,8 @@ class Project:
     def fingerprint(self) -> str:
         """Of its contents, wherever it lies."""
         digest = hashlib.sha256()
-        for name, path in [*self.installed_files.items(), *self.own_files.items()]:
+        packages = files_in(self.root, [self.config.get("packages-install-path") or "dbt_packages"])
+        for name, path in [*self.installed_files.items(), *self.own_files.items(), *packages.items()]:
             digest.update(os.fsencode(name) + path.read_bytes())
         return digest.hexdigest()
 
@@ -130,20 +131,23 @@ class Project:
                     sources = (source for source in read_yaml(path).get("sources", []) if source["name"] == "stg")
                     tables += (Table.declared(table, extra) for source in sources for table in source["tables"])
                 except (KeyError, TypeError) as error:
-                    raise Refusal(f"{path} is not a whole declaration: {error}") from error
+                    needs = "a name, columns with data types, and an interface and a kind under config.meta"
+                    raise Refusal(
+                        f"{path} is not a whole declaration ({error}). A table of stg has {needs}."
+                    ) from error
         self._check_extra_columns(extra, tables)
         return tables
 
     def _check_extra_columns(self, extra: dict[str, list[dict[str, str]]], tables: list[Table]) -> None:
         where = f"extra_columns in {self.root / 'dbt_project.yml'}"
         owners = {table.interface if table.csv else str(table.dat).removesuffix(".dat") for table in tables} - {"None"}
-        for owner in extra.keys() - owners:
-            raise Refusal(f"{where} names {owner}. It takes {', '.join(sorted(owners))}.")
+        if unknown := sorted(extra.keys() - owners):
+            raise Refusal(f"{where} names {unknown[0]}. It takes {', '.join(sorted(owners))}.")
         for name in (column["name"] for columns in extra.values() for column in columns):
             if not re.fullmatch("[a-z][a-z0-9_]*", name):
                 raise Refusal(f"{where}: write {name!r} with small letters, digits and underscores.")
-            for table in (table for table in tables if [column.name for column in table.columns].count(name) > 1):
-                raise Refusal(f"{where}: {table.interface} has {name} already.")
+            if twice := [table for table in tables if [column.name for column in table.columns].count(name) > 1]:
+                raise Refusal(f"{where}: {twice[0].interface} has {name} already.")
 
     def table_of(self, interface: str) -> Table:
         return next(table for table in self.tables if table.interface == interface)

@@ -31,6 +31,7 @@ class Node:
     reads_the_batch: bool
     # A folder under models/, whose models it reads through the graph and not through ref().
     runs_after: str
+    path: str
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,7 @@ def nodes(manifest: Any) -> dict[str, Node]:
             can_be_rebuilt=node.config.get("full_refresh") is not False,
             reads_the_batch=not callers.isdisjoint(node.depends_on.macros),
             runs_after=node.config.meta.get("runs_after", "aggregates" if reads_nothing(node) else ""),
+            path=node.original_file_path,
         )
         for id, node in manifest.nodes.items()
     }

@@ -78,9 +78,18 @@ def skipped_nodes(nodes: Nodes, tables: set[str]) -> set[str]:
     return ids | {id for id, node in nodes.items() if node.kind == "test" and node.parents & ids}
 
 
-def idle_nodes(nodes: Nodes, never_received: set[str], *, seeds: bool, is_history: bool) -> set[str]:
+def idle_nodes(
+    nodes: Nodes, never_received: set[str], own_files: set[str], *, seeds: bool, is_history: bool
+) -> set[str]:
     """What has nothing to do once it is built: subjects that were never received, views, seeds and history's models."""
     idle = {id for id, node in nodes.items() if never_received.intersection(node.folders)}
+    # A user's model may lie in such a folder and read what does change. Then what it reads is built too.
+    facts = {id for id, node in nodes.items() if node.folders[:1] == ["facts"]} - idle
+    busy = with_descendants(nodes, facts) | {id for id, node in nodes.items() if node.path in own_files}
+    busy = {id for id in busy & idle if nodes[id].kind == "model"}
+    while busy:
+        idle -= busy
+        busy = {parent for id in busy for parent in nodes[id].parents} & idle
     idle |= {id for id, node in nodes.items() if node.kind == "test" and node.parents & idle}
     idle |= {id for id, node in nodes.items() if node.kind == "seed" and seeds}
     idle |= {id for id, node in nodes.items() if "history" in node.tags and not is_history}

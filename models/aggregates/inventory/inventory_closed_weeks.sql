@@ -2,7 +2,7 @@
 {{ config(
     incremental_strategy='append',
     unique_key=['prod_wid', 'org_wid', 'wk_end_dt'],
-    meta={'restates': 'wk_end_dt', 'reconciles': false},
+    meta={'additive': true, 'restates': 'wk_end_dt', 'reconciles': false},
 ) }}
 
 with weeks as (

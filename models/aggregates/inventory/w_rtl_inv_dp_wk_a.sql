@@ -1,5 +1,9 @@
 -- Closing stock by department and fiscal week, under the hierarchy of the week's last loaded day.
-{{ config(incremental_strategy='append', unique_key=['prod_dh_wid', 'wk_end_dt'], meta={'restates': 'wk_end_dt'}) }}
+{{ config(
+    incremental_strategy='append',
+    unique_key=['prod_dh_wid', 'wk_end_dt'],
+    meta={'additive': true, 'restates': 'wk_end_dt'},
+) }}
 
 select
     subclasses.department_wid as prod_dh_wid,

@@ -3,7 +3,7 @@
 {{ config(
     incremental_strategy='append',
     unique_key=['prod_dh_wid', 'org_wid', 'day_dt'],
-    meta={'restates': 'day_dt'},
+    meta={'additive': true, 'restates': 'day_dt'},
 ) }}
 
 with stock as (

@@ -2,7 +2,7 @@
 {{ config(
     incremental_strategy='append',
     unique_key=['prod_dh_wid', 'org_wid', 'wk_end_dt'],
-    meta={'restates': 'wk_end_dt'},
+    meta={'additive': true, 'restates': 'wk_end_dt'},
 ) }}
 
 select
