@@ -119,10 +119,7 @@ def test_a_corrupt_aggregate_stops_the_publish_and_a_rerun_fixes_it(shop, after_
         ("update dw.inventory_open set inv_soh_qty = 0 where inv_soh_qty = 6", "inventory_file_reconciles"),
         ("update dw.w_rtl_inv_dp_wk_cur_a set inv_soh_qty = 0", "inventory_aggregates_tie"),
         ("update rdx.w_pds_sls_it_lc_wk_a set sales_reg_retail = 0", "sales_export_reconciles"),
-        (
-            "create or replace view rdx.w_pds_inv_it_lc_wk_a as from dw.inventory_todays_run limit 1",
-            "inventory_export_reconciles",
-        ),
+        ("update dw.w_rtl_curr_mcal_g set batch_id = 0", "inventory_export_reconciles"),
     ],
 )
 def test_each_nightly_check_can_fail(built, statement, check):
