@@ -68,11 +68,17 @@
     {% endif %}
 {% endmacro %}
 
+{# Whether a master has never come. Its members are then those that the facts name. #}
+{% macro has_no_master(key) %}
+    {% set subject = 'product' if key == 'item' else 'organization' %}
+    {{ return(execute and not file_mode(subject) and not received([subject])) }}
+{% endmacro %}
+
 {# The ids that the operator admits, and under the `placeholders` setting every id that a fact names. #}
 {% macro placeholders(key) %}
     {% set rejects = stored('ops', 'rejects') %}
     select member as {{ key }}, currency from {{ source('loader', 'placeholders') }} where key_column = '{{ key }}'
-    {% if tonight().placeholders %}
+    {% if tonight().placeholders or has_no_master(key) %}
         {% for subject in received(subjects(['transactions', 'positions'])) %}
             {% set file = declared(subject) %}
             union select {{ key }}, null from {{ file.table }}
@@ -86,7 +92,7 @@
 
 {# An id that looks like a member's, retyped, waits for the operator. The members are `merged`. #}
 {% macro may_be_admitted(key) -%}
-    {%- if tonight().placeholders -%}
+    {%- if tonight().placeholders or has_no_master(key) -%}
         (
             {{ loose_id(key) }} not in (select {{ loose_id('merged.' ~ key) }} from merged)
             or {{ key }} in (select member from {{ source('loader', 'placeholders') }} where key_column = '{{ key }}')

@@ -2,7 +2,7 @@
     The trading of a daily sales aggregate, under the days for which it counts: as this year's, as last year's at
     364 days (`ly_`), and as last year's by fiscal week number (`ly_fiscal_`). Last year stops at the business date too.
 #}
-{% macro with_last_year(daily, keys, baskets='0') -%}
+{% macro with_last_year(daily, keys, has_baskets=false) -%}
     (
         {% for year in ['', 'ly_', 'ly_fiscal_'] %}
             select '{{ year }}' as year, calendar.day_dt as report_dt, calendar.wk_end_dt, daily.*
@@ -11,10 +11,11 @@
             inner join (
                 select
                     {{ keys }}, day_dt, sls_qty - ret_qty as net_units, sls_amt - ret_amt as net_sales,
-                    sls_profit_amt - ret_profit_amt as margin, 0 as lines_without_cost, {{ baskets }} as baskets
+                    sls_profit_amt - ret_profit_amt as margin, 0 as lines_without_cost,
+                    {{ 'basket_count' if has_baskets else 0 }} as baskets, {{ 'unnumbered_line_qty' if has_baskets else 0 }} as lines_without_basket
                 from {{ daily }}
                 union all
-                select {{ keys }}, day_dt, 0, 0, cast(margin as decimal(18, 4)), lines_without_cost, 0
+                select {{ keys }}, day_dt, 0, 0, cast(margin as decimal(18, 4)), lines_without_cost, 0, 0
                 from {{ ref('margin_from_cost') }}
             ) as daily on calendar.{{ year }}day_dt = daily.day_dt
             {{ 'union all' if not loop.last }}
@@ -24,7 +25,7 @@
 
 {#
     A day's sum of each measure, for each of those years. It is null if ops.days_covered, as `days`, says that the day
-    is before history. Margin is null too if a line has neither a profit nor a cost.
+    is before history. Margin is null too if a line has neither a profit nor a cost, and baskets if one has no number.
 #}
 {% macro by_year(names) -%}
     {% for year in ['', 'ly_', 'ly_fiscal_'] %}
@@ -34,6 +35,8 @@
                 when bool_or(days.{{ year }}has_sales)
                 {% if name == 'margin' -%}
                     and {{ each(own, ['lines_without_cost']) }} = 0 and (bool_or(days.{{ year }}has_margin) or {{ each(own, [name]) }} <> 0)
+                {%- elif name == 'baskets' -%}
+                    and {{ each(own, ['lines_without_basket']) }} = 0
                 {%- endif %}
                 then {{ each(own, [name]) }}
             end as {{ year }}{{ name }}{{ ', ' if not loop.last }}
@@ -47,7 +50,7 @@
         {% for year in years -%}
             case
                 when {{ 'bool_and(days.' ~ year ~ 'has_week)' if year else 'true' }}
-                {{ 'and count(' ~ year ~ 'margin) = count(' ~ year ~ 'net_sales)' if name == 'margin' }}
+                {{ 'and count(' ~ year ~ name ~ ') = count(' ~ year ~ 'net_sales)' if name in ('margin', 'baskets') }}
                 then sum({{ year }}{{ name }})
             end as {{ year }}{{ name }}{{ ', ' if not loop.last }}
         {%- endfor %}{{ ',' if not loop.last }}

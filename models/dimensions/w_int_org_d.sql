@@ -5,7 +5,7 @@ select
     versions.node_id as org_num,
     {% for name in member_attributes('organization') %}
         {% if name == 'org_desc' %}
-            case when versions.row_wid = -1 then 'Not Known Yet' else latest.org_desc end as org_desc,
+            coalesce(latest.org_desc, versions.node_id, 'Not Known Yet') as org_desc,
         {% else %}
             latest.{{ name }},
         {% endif %}

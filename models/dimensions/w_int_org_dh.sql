@@ -3,7 +3,7 @@ with nodes as (
     select
         versions.*,
         latest.local_id,
-        latest.node_desc,
+        coalesce(latest.node_desc, latest.local_id, versions.node_id) as node_desc,
         latest.delete_flg
     from {{ ref('organization_versions') }} as versions
     left join {{ ref('known_organization_nodes') }} as latest

@@ -1,4 +1,5 @@
--- One row per day of the fiscal calendar. Last year is given at 364 days, and by fiscal week number.
+-- One row per day of the fiscal calendar. Last year is given at 364 days, and by fiscal week number or, for calendar
+-- months, by date.
 with periods as (
     select
         *,
@@ -32,9 +33,19 @@ years as (
 days as (
     select
         days.*,
-        cast(floor(date_diff('day', years.start_dt, days.day_dt) / 7e0) as integer) + 1 as mcal_week
+        cast(floor(date_diff('day', years.start_dt, days.wk_end_dt) / 7e0) as integer) + 1 as mcal_week
     from {{ ref('known_days') }} as days
     inner join years on days.mcal_year = years.mcal_year
+),
+
+placed as (
+    select
+        *,
+        case
+            when is_month then 10000 + month(day_dt) * 100 + day(day_dt)
+            else mcal_week * 10 + day_of_week
+        end as place_in_year
+    from days
 )
 
 select
@@ -50,10 +61,7 @@ select
     cast(days.wk_end_dt - interval '364' day as date) as ly_wk_end_dt,
     last_year.day_dt as ly_fiscal_day_dt,
     last_year.wk_end_dt as ly_fiscal_wk_end_dt
-from days
-left join days as last_year
-    on
-        days.mcal_year = last_year.mcal_year + 1
-        and days.mcal_week = last_year.mcal_week
-        and days.day_of_week = last_year.day_of_week
+from placed as days
+left join placed as last_year
+    on days.mcal_year = last_year.mcal_year + 1 and days.place_in_year = last_year.place_in_year
 order by days.day_dt

@@ -5,7 +5,7 @@ select
     versions.node_id as item,
     {% for name in member_attributes('product') %}
         {% if name == 'item_desc' %}
-            case when versions.row_wid = -1 then 'Not Known Yet' else latest.item_desc end as item_desc,
+            coalesce(latest.item_desc, versions.node_id, 'Not Known Yet') as item_desc,
         {% else %}
             latest.{{ name }},
         {% endif %}

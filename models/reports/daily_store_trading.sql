@@ -8,7 +8,7 @@ select
     locations.org_hier11_desc as region_name,
     {{ by_year(['net_units', 'net_sales', 'margin']) }},
     {{ by_year(['baskets']) }}
-from {{ with_last_year(ref('w_rtl_sls_lc_dy_a'), 'org_wid', baskets='basket_count') }} as sales
+from {{ with_last_year(ref('w_rtl_sls_lc_dy_a'), 'org_wid', has_baskets=true) }} as sales
 inner join {{ ref('days_covered') }} as days on sales.report_dt = days.day_dt
 inner join {{ ref('w_int_org_d') }} as that_day on sales.org_wid = that_day.row_wid
 inner join {{ ref('w_int_org_d') }} as locations on that_day.scd1_wid = locations.scd1_wid

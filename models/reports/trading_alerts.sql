@@ -7,7 +7,7 @@ with trading as (
     from {{ ref('w_rtl_sls_lc_dy_a') }} as sales
     inner join {{ ref('w_rtl_curr_mcal_g') }} as today on sales.day_dt >= today.business_dt - interval '42' day
     inner join {{ ref('w_int_org_d') }} as locations on sales.org_wid = locations.row_wid
-    where sales.basket_count > 0
+    where sales.basket_count + sales.unnumbered_line_qty > 0
 ),
 
 -- Some stores shut on some weekdays, so the day to compare with is a week ago, or yesterday while there is no such day.
@@ -70,7 +70,10 @@ stranded as (
 
 select
     'silent_store' as kind,
-    concat_ws(' ', 'Store', stores.org_num, '(' || stores.org_desc || ')', 'has gone silent: no sales.') as alert
+    concat_ws(
+        ' ', 'Store', stores.org_num, '(' || nullif(stores.org_desc, stores.org_num) || ')',
+        'has gone silent: no sales.'
+    ) as alert
 from silent
 inner join {{ ref('w_int_org_d') }} as stores on silent.scd1_wid = stores.scd1_wid and stores.current_flg = 'Y'
 inner join {{ ref('w_rtl_curr_mcal_g') }} as today on coalesce(stores.close_dt, {{ end_of_time() }}) > today.business_dt

@@ -26,9 +26,9 @@ unit_tests:
           - {mcal_year: 2024, mcal_period: 1, mcal_period_st_dt: 2024-02-04}
       - input: ref('known_days')
         rows:
-          - {mcal_year: 2023, day_dt: 2023-01-29, day_of_week: 1}
-          - {mcal_year: 2023, day_dt: 2024-01-28, day_of_week: 1}
-          - {mcal_year: 2024, day_dt: 2024-02-04, day_of_week: 1}
+          - {mcal_year: 2023, day_dt: 2023-01-29, wk_end_dt: 2023-02-04, day_of_week: 1}
+          - {mcal_year: 2023, day_dt: 2024-01-28, wk_end_dt: 2024-02-03, day_of_week: 1}
+          - {mcal_year: 2024, day_dt: 2024-02-04, wk_end_dt: 2024-02-10, day_of_week: 1}
     expect:
       rows:
         - {day_dt: 2023-01-29, mcal_week: 1, ly_day_dt: 2022-01-30, ly_fiscal_day_dt: null}
@@ -45,9 +45,9 @@ unit_tests:
           - {mcal_year: 2024, mcal_period: 7, mcal_period_st_dt: 2024-08-04}
       - input: ref('known_days')
         rows:
-          - {mcal_year: 2023, day_dt: 2023-07-30, day_of_week: 1}
-          - {mcal_year: 2024, day_dt: 2024-02-04, day_of_week: 1}
-          - {mcal_year: 2024, day_dt: 2024-08-04, day_of_week: 1}
+          - {mcal_year: 2023, day_dt: 2023-07-30, wk_end_dt: 2023-08-05, day_of_week: 1}
+          - {mcal_year: 2024, day_dt: 2024-02-04, wk_end_dt: 2024-02-10, day_of_week: 1}
+          - {mcal_year: 2024, day_dt: 2024-08-04, wk_end_dt: 2024-08-10, day_of_week: 1}
     expect:
       rows:
         - {day_dt: 2023-07-30, mcal_week: 27, ly_fiscal_day_dt: null}

@@ -2,7 +2,7 @@ anchors:
   - &tonight
     batch_id: 2
     files: {PRODUCT: {mode: FULL}}
-    received: []
+    received: [product]
     stored: {}
   - &macros
     tonight: *tonight

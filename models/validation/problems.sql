@@ -14,6 +14,11 @@ with periods as (
     from {{ ref('known_periods') }}
 ),
 
+months as (
+    select day_dt from {{ ref('known_days') }}
+    where is_month
+),
+
 days_with_facts as (
     select
         day_dt,
@@ -46,7 +51,9 @@ findings as (
         'CALENDAR' as interface,
         example
     from periods
-    where length % 7 <> 0 or length not between 7 and 371
+    where
+        (length % 7 <> 0 or length not between 7 and 371)
+        and mcal_period_st_dt not in (select months.day_dt from months)
     union all
     select
         'calendar_moves_facts' as rule_id,
@@ -162,7 +169,7 @@ select
     rules.remedy,
     counted.occurrences,
     counted.examples,
-    coalesce(rules.level, 'error') not in ('warning'{{ ", 'guard'" if tonight().forced }})
+    coalesce(rules.level, 'error') not in ('warning', 'note'{{ ", 'guard'" if tonight().forced }})
     and counted.rule_id not in (select lifted.rule_id from {{ source('loader', 'lifted') }} as lifted) as refuses
 from counted
 left join {{ ref('validation_rules') }} as rules on counted.rule_id = rules.rule_id

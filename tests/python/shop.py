@@ -38,7 +38,7 @@ HEADERS = {
 BOOKKEEPING = ("batch_id", "run_id", "finished_at", "seconds")
 # These only repeat the rows of public tables.
 STEPS = ("_open", "_closed", "_closed_weeks", "_run", "_as_was", "_as_is", "_by_day", "_legs")
-SPARSE = ("_a", "_it_lc_g", "_inv_it_lc_dy_f", "_price_it_lc_dy_f")
+SPARSE = ("_a", "_it_lc_g", "_inv_it_lc_dy_f", "_price_it_lc_dy_f", "margin_from_cost")
 
 
 def day(night):
@@ -271,7 +271,11 @@ class Shop:
                 from duckdb_columns() where not internal group by all""").fetchall():
                 if (schema in schemas and not table.endswith(STEPS)) or (rejects and table == "rejects"):
                     kept = ", ".join(f'"{name}"' for name in sorted(columns) if not name.endswith(BOOKKEEPING))
-                    numbers = [name for name, type in zip(columns, types, strict=True) if "DECIMAL" in type]
+                    numbers = [
+                        name
+                        for name, type in zip(columns, types, strict=True)
+                        if "DECIMAL" in type or name == "lines_without_cost"
+                    ]
                     where = " or ".join(f"{name} <> 0" for name in numbers) if table.endswith(SPARSE) else "true"
                     found[table] = db.execute(
                         f"select {kept} from {schema}.{table} where {where} order by all"

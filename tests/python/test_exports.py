@@ -67,7 +67,7 @@ def test_text_stays_text(shop):
     assert "[bold]\\x1b[31m?" in shop.cli("rejects")
     shop.cli("export", shop.folder / "out", "--format", "csv")
     with (shop.folder / "out" / "w_pds_product_d_2.csv").open() as file:
-        assert {row["item_desc"] for row in csv.DictReader(file)} == {"", "'=1+1", *texts[1:]}
+        assert {row["item_desc"] for row in csv.DictReader(file)} == {"7", "007", "NA", "'=1+1", *texts[1:]}
     shop.cli("rejects", "admit")
     assert shop.sales == 333
 

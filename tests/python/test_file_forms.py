@@ -93,7 +93,7 @@ def stage(tmp_path):
         with connect() as db:
             delivery = Delivery([package], PROJECT, Settings(), tmp_path)
             published = Published(batch_id=1, currency="USD")
-            received, _ = fill(db, PROJECT, published, lambda db: Intake(db, [], tmp_path).read(delivery), [])
+            received, _ = fill(db, PROJECT, published, lambda db: Intake(db, [], tmp_path).read(delivery), tmp_path)
             findings = "\n".join(f"{finding['rule_id']}: {finding['examples']}" for finding in received.findings)
             return db.rows(f"select {columns} from stg.{table} order by row_id"), findings
 

@@ -34,7 +34,7 @@ def test_lines_show_at_once_beside_a_reader_and_a_batch(shop):
     assert (shop.value(LIVE), shop.sales) == (395, 330)
     assert shop.rows(
         f"select org_num, loc_name, net_sales from rpt.store_sales_live where day_dt = '{day(2)}' order by 1"
-    ) == [("1", None, 1), ("2", None, 50), ("9", "Not Known Yet", 14)]
+    ) == [("1", "1", 1), ("2", "2", 50), ("9", "Not Known Yet", 14)]
 
 
 def test_a_bad_or_half_written_file_shows_nothing(shop):

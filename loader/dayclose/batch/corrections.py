@@ -11,8 +11,9 @@ from dayclose.batch.night import HISTORY_REMEDY
 from dayclose.core.errors import Refusal
 from dayclose.core.project import Project
 from dayclose.core.settings import Settings
-from dayclose.ingest.delivery import by_night, identify
-from dayclose.ingest.package import Package, base_name
+from dayclose.ingest.delivery import by_night, files_for
+from dayclose.ingest.mapping import mappings
+from dayclose.ingest.package import Package
 
 
 @dataclass
@@ -50,10 +51,14 @@ def by_date(entries: list[Entry], packages: list[Package], start: date | None) -
     return corrected
 
 
-def lacking(archived: list[Package], corrected: list[Package], project: Project) -> list[str]:
+def lacking(archived: list[Package], corrected: list[Package], project: Project, settings: Settings) -> list[str]:
     """The files that a night had and its correction has not. A whole file stands for its parts, and CSV for DAT."""
     old, new = (
-        [file for package in packages for member in package.members if (file := identify(base_name(member), project))]
+        [
+            replace(file, name=file.whole_name) if file.mapping else file
+            for member in (member for package in packages for member in package.members)
+            for file in files_for(member, project, settings, mappings(settings, project))
+        ]
         for packages in (archived, corrected)
     )
     missing = Counter((file.name, file.is_context) for file in old) - Counter((f.name, f.is_context) for f in new)
@@ -97,7 +102,7 @@ def plan(
             group, archived = corrected.pop(day), []
             with suppress(Refusal):  # A correction may be for packages that are lost.
                 archived = archive.packages(entry)
-            if not (force or group[0].is_reprocess) and (names := lacking(archived, group, project)):
+            if not (force or group[0].is_reprocess) and (names := lacking(archived, group, project, settings)):
                 raise Refusal(
                     f"{day} had {', '.join(names)}, which its correction lacks. Add what is lacking, or name the "
                     "package RI_REPROCESS_DATA.zip to replace only its own files. To drop them, run with --force."

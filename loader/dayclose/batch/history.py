@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from dayclose.batch import hooks, summary
+from dayclose.batch import derived, hooks, summary
 from dayclose.batch.entry import Entry
 from dayclose.batch.journal import Journal
 from dayclose.batch.state import State
@@ -71,6 +71,9 @@ def batch_rows(stage: DuckDb, state: State, project: Project, history: History, 
         elif rows.interface in wanted_masters:
             disk.link(Path(rows.parquet), target)
             rows = replace(rows, parquet=str(target))
+            rows = derived.without_blanks(stage, state.engine, rows)
+        elif rows.is_derived and is_first:
+            rows = derived.only_new(stage, state.engine, rows, target)
         elif is_first and rows.malformed:
             rows = replace(rows, count=0, mode="DELTA")
         else:

@@ -89,7 +89,7 @@ def sort_days(
         elif when >= first_night if is_snapshot else key in covered.by_night and not may_correct:
             skipped[interface, "covered by a night"].append(day)
         elif rows and not (may_correct or retry):
-            reason = "loaded with other contents: to correct them, put #MODE#REPLACE in a context file"
+            reason = f"loaded with other contents: to correct them, add a file {interface}.csv.ctx with #MODE#REPLACE"
             skipped[interface, reason].append(day)
         else:
             until = None

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import date, timedelta
 from pathlib import Path
 
-from dayclose.batch import hooks
+from dayclose.batch import hooks, summary
 from dayclose.batch.archive import packages_in
 from dayclose.batch.entry import Entry
 from dayclose.batch.state import State
@@ -14,9 +14,9 @@ from dayclose.core.errors import Refusal
 from dayclose.core.home import Home
 from dayclose.core.project import Project
 from dayclose.core.settings import Settings
-from dayclose.core.sql import DuckDb, read_parquet
-from dayclose.ingest.delivery import Delivery, by_night
-from dayclose.ingest.intake import Received
+from dayclose.core.sql import DuckDb, connect, read_parquet
+from dayclose.ingest.delivery import Delivery, by_night, dates_of
+from dayclose.ingest.intake import SCHEMA, Intake, Received, newest_day
 from dayclose.ingest.package import Package, check_room, package_path, packages_at
 from dayclose.warehouse.records import Published
 
@@ -24,10 +24,13 @@ HISTORY_REMEDY = "History is corrected by `dayclose backfill PACKAGE`, with #MOD
 
 
 def nights_in(
-    state: State, paths: list[Path], given: date | None, force: bool
+    state: State, project: Project, paths: list[Path], given: date | None, force: bool
 ) -> Iterator[tuple[Entry, list[Package]]]:
     state.require_warehouse(may_be_empty=True)
-    nights = by_night(packages_at(paths), given)
+    packages = packages_at(paths)
+    if not given and (given := day_of_sales(state, project, packages)):
+        console.say(f"The business date is {given}, the newest day in the sales.")
+    nights = by_night(packages, given)
     if force and len([day for day in nights if day not in state.published.digests]) > 1:
         raise Refusal("--force lifts the guards for one night, and these packages make several. Give that night alone.")
     for day, group in nights.items():
@@ -47,6 +50,24 @@ def nights_in(
             raise no_failed_night(group[0])
         assert day
         yield Entry("night", day, forced=forced, settings=state.home.settings), group
+
+
+def day_of_sales(state: State, project: Project, packages: list[Package]) -> date | None:
+    """For packages that give their date in no other way. Their sales are read for it, and again for the night."""
+    if any(dates_of(packages, None)) or any(package.is_history or package.is_reprocess for package in packages):
+        return None
+    home = state.home
+    try:
+        delivery = unpack(home, project, home.settings, packages)
+        delivery.files = [file for file in delivery.files if file.table.interface == "SALES"]
+        with connect() as db:
+            db.execute(SCHEMA)
+            received = Intake(db, state.published.contexts, home.unpacked).read(delivery)
+            title = "The sales cannot be read for their date, and nothing was published."
+            summary.refuse_errors(received.findings, project.rules, title, forced=True)
+            return newest_day(db, received)
+    finally:
+        disk.remove(home.inputs, home.unpacked)
 
 
 def corrected_last_night(state: State, package: Package) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 
-from dayclose.batch import history, history_plan, night
+from dayclose.batch import derived, history, history_plan, night
 from dayclose.batch.entry import Entry, Span
 from dayclose.batch.history_plan import Covered, Day, extent
 from dayclose.batch.intraday import Closing
@@ -67,7 +67,9 @@ class Planner:
         is_undated = not any(package.business_dt or package.is_kept for package in packages)
 
         def read(stage: DuckDb) -> Received:
-            received = Intake(stage, published.contexts, home.parquet, is_lenient=entry.is_lenient).read(delivery)
+            intake = Intake(stage, published.contexts, home.parquet, is_lenient=entry.is_lenient, day=day)
+            received = intake.read(delivery)
+            received.files = [derived.without_blanks(stage, self.state.engine, rows) for rows in received.files]
             check_return_signs(received, self.project, self.state.engine)
             disk.remove(home.unpacked)
             if self.is_replay and is_undated and not entry.forced:
@@ -135,7 +137,7 @@ class Planner:
 
     def _tell(self, source: History, skipped: dict[tuple[str, str], list[Day]], keeps_masters: bool) -> None:
         if repeats := source.repeats:
-            console.say(f"{len(repeats):,} days are the same in two files, from {repeats[0][1]}. They count once.")
+            console.say(f"Days that are the same in two files count once: {len(repeats):,}, from {repeats[0][1]}.")
         for (interface, reason), days in skipped.items():
             console.say(f"Skipped {interface}, {extent(days)}: {reason}.")
         if keeps_masters and (left_out := history.masters(self.project, source) - history.FOR_THE_PAST):

@@ -2,15 +2,22 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from datetime import date
+from pathlib import Path
+from typing import Any
 
 from dayclose.batch import projects, validation
 from dayclose.batch.entry import Entry
 from dayclose.batch.journal import Journal
 from dayclose.batch.state import OTHER, State
 from dayclose.core import checksums, disk
+from dayclose.core.interfaces import Table
 from dayclose.core.project import Project
+from dayclose.core.settings import Settings
 from dayclose.core.sql import DuckDb, connect, name
+from dayclose.ingest.calendars import covering
 from dayclose.ingest.intake import SCHEMA, Received
+from dayclose.ingest.reader import TypedRows
 from dayclose.warehouse.duckdb import copying
 from dayclose.warehouse.records import (
     FAILED_CHECK,
@@ -38,14 +45,32 @@ class Batch:
     is_last: bool = True
 
 
+def add_calendar(stage: DuckDb, received: Received, table: Table, periods: list[dict[str, Any]], path: Path) -> None:
+    if "CALENDAR" in received.interfaces:
+        return received.note("two_routes", "CALENDAR", "A file, and [calendar] in dayclose.toml")
+    columns = list(periods[0])
+    stage.execute(f"create temporary table periods as select {table.select_list([])} where false")
+    stage.insert("periods", periods)
+    stage.save("from periods", path, "parquet")
+    received.interfaces.append("CALENDAR")
+    rows = TypedRows(table.name, "CALENDAR", "dayclose.toml", "DELTA", str(path), columns, columns, count=len(periods))
+    return received.files.append(rows)
+
+
 def fill(
-    stage: DuckDb, project: Project, published: Published, read: Reader | None, required: list[str]
+    stage: DuckDb, project: Project, published: Published, read: Reader | None, folder: Path, entry: Entry | None = None
 ) -> tuple[Received, str | None]:
     """Make the staging tables, and note the rules that they break. Also returns the primary currency."""
     stage.execute(SCHEMA)
     received = read(stage) if read else Received()
+    settings = entry.settings if entry else Settings()
+    if entry and settings.calendar:
+        days = [entry.business_dt, *filter(None, [published.business_dt])]
+        days += [date.fromisoformat(day["day_dt"]) for day in entry.history]
+        periods = covering(settings.calendar, min(days), max(days))
+        add_calendar(stage, received, project.table_of("CALENDAR"), periods, folder / "calendar.parquet")
     stage.execute(";".join(f"create view stg.{name(t.name)} as {received.query(t)}" for t in project.tables))
-    validation.check_presence(received, project, published, required)
+    validation.check_presence(received, project, published, settings, bool(entry and entry.kind == "night"))
     for table in project.tables:
         if table.kind == "full":
             validation.check_master(received, stage, table, published.last_filled.get(table.interface, set()))
@@ -90,8 +115,7 @@ class Stager:
             return entry
 
         with connect(home.stage) as stage:
-            required = entry.settings.required_files if entry.kind == "night" else []
-            received, currency = fill(stage, self.project, published, batch.read, required)
+            received, currency = fill(stage, self.project, published, batch.read, home.parquet, entry)
             stage.insert("stg.decisions", [{"reject_id": id, "action": act} for id, act in entry.decisions.items()])
             stage.insert("stg.placeholders", entry.placeholders)
             stage.insert("stg.lifted", [{"rule_id": rule} for rule in GUARDS_SINCE_FORMAT_2 if entry.is_lenient])

@@ -28,12 +28,12 @@ def problems(db: Database) -> list[dict[str, Any]]:
 
 
 def describe(problem: dict[str, Any]) -> str:
-    label = "" if problem["refuses"] else "Forced: " if problem["level"] == "guard" else "Warning: "
+    label = "" if problem["refuses"] else {"guard": "Forced: ", "note": ""}.get(problem["level"], "Warning: ")
     lift = " If it is right as it is, run with --force." if problem["refuses"] and problem["level"] == "guard" else ""
     return (
         f"{label}{problem['interface']}: {problem['description']} ({problem['rule_id']}: {problem['occurrences']:,})\n"
-        f"{textwrap.indent(problem['examples'] or '', '    ')}\n  {problem['remedy']}{lift}"
-    )
+        f"{textwrap.indent(problem['examples'] or '', '    ')}\n  {problem['remedy'] or ''}{lift}"
+    ).rstrip()
 
 
 def refuse_errors(findings: list[dict[str, Any]], rules: dict[str, dict[str, str]], title: str, forced: bool) -> None:
@@ -155,7 +155,11 @@ class Summary:
 
     @property
     def rule_warnings(self) -> list[str]:
-        return [f"{problem['interface']}: {problem['description']}." for problem in self.warnings]
+        return [
+            f"{problem['interface']}: {problem['description']}."
+            for problem in self.warnings
+            if problem["level"] != "note"
+        ]
 
     def show_details(self) -> None:
         show_files(self.files, self.warnings)

@@ -5,6 +5,7 @@ import re
 from dayclose.core.errors import Refusal
 from dayclose.core.interfaces import Table
 from dayclose.core.project import Project
+from dayclose.core.settings import Settings
 from dayclose.core.sql import DuckDb, connect, name, read_parquet
 from dayclose.ingest import returns
 from dayclose.ingest.intake import Received
@@ -15,12 +16,14 @@ from dayclose.warehouse.records import Published
 FIRST_NIGHT = ("CALENDAR", "PRODUCT", "ORGANIZATION")
 
 
-def check_presence(received: Received, project: Project, published: Published, required: list[str]) -> None:
+def check_presence(
+    received: Received, project: Project, published: Published, settings: Settings, is_night: bool
+) -> None:
     interfaces = {squeezed(table.interface): table.interface for table in project.tables}
-    for interface in FIRST_NIGHT:
+    for interface in ["CALENDAR"] if settings.has_own_files else FIRST_NIGHT:
         if interface not in received.interfaces and not published.batch_id:
             received.note("first_night_file", interface, f"{interface}.csv")
-    for file_name in required:
+    for file_name in settings.required_files if is_night else []:
         if not (wanted := interfaces.get(squeezed(re.sub(r"\.csv$", "", file_name, flags=re.I)))):
             raise Refusal(f"required_files in dayclose.toml names {file_name}, which is not an interface.")
         if wanted in published.last_filled.keys() - received.interfaces and wanted.lower() not in project.switched_off:
@@ -67,12 +70,14 @@ def primary_currency(received: Received, stage: DuckDb, stored: str | None) -> s
     named = received.currencies
     if len({*named, *filter(None, [stored])}) > 1:
         fixed = f", but the warehouse keeps {stored}" if stored else ""
-        received.note("primary_currency", "PACKAGE", f"PRIME_CURRENCY_CODE is {' and '.join(named)}{fixed}")
+        received.note("primary_currency", "PACKAGE", f"It is named as {' and '.join(named)}{fixed}")
     elif named and not re.fullmatch("[A-Z]{3}", named[0]):
         received.note("primary_currency", "PACKAGE", f"PRIME_CURRENCY_CODE {named[0]!r} is not three letters")
     elif not stored and not named:
         locations = "select curr_code from stg.w_int_org_dts union select curr_code from stg.w_int_org_ds_dat"
-        named = sorted(code for (code,) in stage.rows(locations))
+        named = sorted(code for (code,) in stage.rows(locations) if code)
+        if not named and not any(finding["interface"] == "ORGANIZATION" for finding in received.findings):
+            received.note("primary_currency", "PACKAGE", "No location names one")
         if len(named) > 1:
             received.note("primary_currency", "PACKAGE", f"The locations trade in {', '.join(named)}")
     return stored or next(iter(named), None)

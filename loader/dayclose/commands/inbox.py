@@ -75,7 +75,8 @@ class Inbox:
         try:
             if seen.stamp.endswith(" open"):
                 raise Refusal(f"{name} is still being written.")
-            day = Package(path).business_dt
+            package = Package(path)
+            day = package.business_dt or (package.named_dt if self.state.home.settings.has_own_files else None)
         except Refusal as refusal:
             day, seen.fault = None, str(refusal)
         today = self.state.published.business_dt or date.min

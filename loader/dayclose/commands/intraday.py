@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Collection
 from contextlib import nullcontext
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -16,11 +17,13 @@ from dayclose.core.project import Project
 from dayclose.core.sql import Database, DuckDb, Row, connect, name, read_parquet, text
 from dayclose.ingest import headers, returns
 from dayclose.ingest.context import Context, in_force
+from dayclose.ingest.formats import parts_of, unpacked_size
 from dayclose.ingest.intake import SCHEMA
 from dayclose.ingest.lines import InputFile
+from dayclose.ingest.mapping import Mapping, as_settings, mappings
 from dayclose.ingest.package import decoded
 from dayclose.ingest.reader import TypedRows, read_file
-from dayclose.ingest.unpacking import write_out
+from dayclose.ingest.unpacking import too_large, write_out
 from dayclose.warehouse.duckdb import intraday as live
 from dayclose.warehouse.engine import Engine
 from dayclose.warehouse.records import Published
@@ -54,17 +57,18 @@ def take(engine: Engine, project: Project, paths: list[Path]) -> None:
     for path in paths:
         if path.suffix.lower() != ".ctx":
             try:
-                take_one(engine, project.table_of("SALES"), path)
+                take_one(engine, project, path)
             except Refusal as refusal:
-                refusals.append(f"{refusal}\nNothing was taken from {path.name}.")
+                words = as_settings(str(refusal)) if "dayclose.toml" in str(refusal) else refusal
+                refusals.append(f"{words}\nNothing was taken from {path.name}.")
     for path in (path for path in damaged if path.exists() and not intraday.is_whole(path)):
         console.say(f"Warning: {path} is damaged, and the live views lack its lines. {intraday.SEND_AGAIN}")
     if refusals:
         raise Refusal("\n".join(refusals))
 
 
-def take_one(engine: Engine, table: Table, path: Path) -> None:
-    home = engine.home
+def take_one(engine: Engine, project: Project, path: Path) -> None:
+    home, table = engine.home, project.table_of("SALES")
     if not path.is_file():
         raise Refusal(f"{path} is not a file.")
     with tempfile.TemporaryDirectory() as folder, connect() as db, live.lock(home), engine.published() as warehouse:
@@ -76,7 +80,7 @@ def take_one(engine: Engine, table: Table, path: Path) -> None:
         if (kept := intraday.archived(home).get(file_id)) and intraday.is_whole(kept):
             return console.say(f"{path.name} is already loaded. Nothing changed.")
         published, lines, shown = Published.of(warehouse), Path(folder, "lines.parquet"), 0
-        rows = read(db, table, published, path, copy)
+        rows = read(db, described(home, project, path, copy, published), published, path)
         refuse_large_amounts(db, warehouse, table, path.name)
         refuse_retyped_ids(db, warehouse, path.name)
         if rows.return_sign_in and (
@@ -103,7 +107,9 @@ def take_one(engine: Engine, table: Table, path: Path) -> None:
     if rows.unknown:
         console.say(f"Warning: columns that SALES lacks were left out: {', '.join(rows.unknown)}")
     if rows.totals:
-        console.say(f"Warning: line {', '.join(map(str, rows.totals))} was passed over as a row of totals.")
+        console.say(f"Warning: {', '.join(rows.totals)} was passed over as a row of totals.")
+    if rows.left_out:
+        console.say(f"{path.name}: `where` leaves out {rows.left_out:,} rows.")
     also = f" {rows.count - shown:,} more repeat earlier lines, or are of transactions that a SALES file has brought."
     console.say(f"{path.name}: {shown:,} lines are live.{also * (shown < rows.count)}")
 
@@ -114,22 +120,46 @@ def live_lines(warehouse: Database, transactions: Collection[Row]) -> int:
     return int(warehouse.value(count)) if transactions else 0
 
 
-def read(db: DuckDb, table: Table, published: Published, path: Path, copy: Path) -> TypedRows:
-    own, is_dat = path.with_name(path.name + ".ctx"), path.name.lower().endswith((".dat", ".dat.gz"))
-    whole_name, stored = str(table.dat if is_dat else table.csv), in_force(published.contexts)
-    content = decoded(own.read_bytes(), own.name) if own.exists() else stored.get(whole_name, "")
-    file = InputFile(table, path.name, whole_name, path=copy, context=Context.parse(content, own.name, table))
+def described(home: Home, project: Project, path: Path, copy: Path, published: Published) -> list[InputFile]:
+    """The file as each mapping of SALES takes it. One that none takes has the columns of SALES, whatever its name."""
+    table, own = project.table_of("SALES"), path.with_name(path.name + ".ctx")
+    whole_name = str(table.dat if path.name.lower().endswith((".dat", ".dat.gz")) else table.csv)
+    content = decoded(own.read_bytes(), own.name) if own.exists() else in_force(published.contexts).get(whole_name, "")
+    mapped = [each for each in mappings(home.settings, project) if each.table.interface == "SALES"]
+    files = []
+    taking: list[Mapping | None] = [each for each in mapped if each.takes(path.name)]
+    for mapping in taking or [None]:
+        file = InputFile(mapping.table if mapping else table, path.name, whole_name, path=copy, member=path.name)
+        file.context, file.mapping, file.digest = Context.parse(content, own.name, table), mapping, "sales"
+        if mapping:
+            mapping.settle(file.context)
+        if unpacked_size(file) > home.settings.max_unpacked_gb * 10**9:
+            raise too_large(path.name)
+        files += parts_of(file)
+    return files
+
+
+def read(db: DuckDb, files: list[InputFile], published: Published, path: Path) -> TypedRows:
+    """Makes the table `lines`."""
     db.execute(SCHEMA)
-    rows = read_file(db, file, copy.with_suffix(".parquet"))
-    if not own.exists() and (moved := headers.moved_column(file, rows.header, stored)):
-        raise Refusal(f"{moved} Give the file a {own.name} with its own #COLUMNLIST#.")
-    if rows.retyped:
-        raise Refusal(f"{rows.retyped[0]}, as if it were a number. Export the id columns as text.")
-    if rows.malformed:
-        raise Refusal("\n".join([f"{path.name} has {rows.malformed:,} malformed rows:", *rows.examples]))
+    parts = [read_file(db, file, file.path.with_name(f"part_{n}.parquet")) for n, file in enumerate(files)]
+    for file, rows in zip(files, parts, strict=True):
+        has_own_context = path.with_name(path.name + ".ctx").exists()
+        if not has_own_context and (moved := headers.moved_column(file, rows.header, in_force(published.contexts))):
+            raise Refusal(f"{moved} Give the file a {path.name}.ctx with its own #COLUMNLIST#.")
+        if rows.retyped:
+            raise Refusal(f"{rows.retyped[0]}, as if it were a number. Export the id columns as text.")
+        if rows.malformed:
+            raise Refusal("\n".join([f"{file.name} has {rows.malformed:,} malformed rows:", *rows.examples]))
+    lines = " union all ".join(
+        f"""select {n} as part, file_row_number, {files[n].table.select_list(rows.columns)}
+        from {read_parquet(rows.parquet)}"""
+        for n, rows in enumerate(parts)
+    )
     db.execute(f"""create table lines as
-        select file_row_number + 1 as row_no, {table.select_list(rows.columns)}
-        from {read_parquet(rows.parquet)}""")
+        select row_number() over (order by part, file_row_number) as row_no, * exclude (part, file_row_number)
+        from ({lines})""")
+    rows = replace(parts[0], count=sum(part.count for part in parts), left_out=sum(part.left_out for part in parts))
     # This would refuse the night, and a stored line cannot be taken back.
     if wrong := db.value(f"select min(loc_curr_code) from lines where loc_curr_code <> {text(published.currency)}"):
         raise Refusal(

@@ -12,12 +12,12 @@ from dayclose.core.errors import Refusal
 
 
 def run(state: State, pipeline: Pipeline, paths: list[Path], given: date | None, force: bool) -> None:
-    for entry, packages in nights_in(state, paths, given, force):
+    for entry, packages in nights_in(state, pipeline.project, paths, given, force):
         pipeline.apply(entry, packages)
 
 
 def load(state: State, pipeline: Pipeline, paths: list[Path], given: date | None, force: bool) -> None:
-    night, *others = nights_in(state, paths, given, force)
+    night, *others = nights_in(state, pipeline.project, paths, given, force)
     if others:
         raise Refusal("These packages make several nights, and one is staged at a time. Use `dayclose run`.")
     if entry := pipeline.stage(*night):

@@ -21,7 +21,7 @@ def verify(engine: Engine, project: Project) -> None:
         if pipeline.stager.reset() and engine.is_file:  # The copy is compared as the next batch would migrate it.
             engine.publish(published.batch_id, Published(), moves_undo=False)
         with connect(engine.home.stage) as empty:
-            stage.fill(empty, project, published, None, [])
+            stage.fill(empty, project, published, None, engine.home.parquet)
             engine.land(empty)
         with engine.working() as db:
             # A table that is new in the project has nothing to be compared with yet.
@@ -46,7 +46,8 @@ def verify(engine: Engine, project: Project) -> None:
 
 def differences(db: Database, rebuilt: str, published: str) -> int:
     """How many rows the two copies do not share. A row of zeros means the same as no row."""
-    columns = [(name(column), type.upper()) for column, type, *_ in db.rows(f"describe {rebuilt}")]
+    stored = {column for column, *_ in db.rows(f"describe {published}")}  # The next batch adds one that is new.
+    columns = [(name(column), type.upper()) for column, type, *_ in db.rows(f"describe {rebuilt}") if column in stored]
     listed = ", ".join(column for column, _ in columns if column != name("batch_id"))
     nonzero = " or ".join(
         f"{column} is distinct from 0" for column, type in columns if type.startswith(("DECIMAL", "BIGINT"))

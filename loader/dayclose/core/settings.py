@@ -4,10 +4,11 @@ import difflib
 import re
 import tomllib
 from dataclasses import dataclass, field
+from datetime import date
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
-from msgspec import Meta, ValidationError, convert
+from msgspec import Meta, Struct, ValidationError, convert
 
 from dayclose.core.errors import Refusal
 
@@ -24,6 +25,27 @@ Count = Annotated[int, Meta(ge=1), "a whole number from 1"]
 Duration = Annotated[str, Meta(pattern=DURATION), "a length of time such as 30s, 15m or 4h"]
 Durations = Annotated[list[Duration], "a list of lengths of time such as 30s, 15m or 4h"]
 Size = Annotated[str, Meta(pattern=r"(?i)^(\d+(\.\d+)? ?([KMGT]i?B|%))?$"), "a size such as 4GB"]
+WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
+Currency = Annotated[str, Meta(pattern="^([A-Za-z]{3})?$"), "a currency code of three letters"]
+Mapped = dict[str, str | int | float | bool | list[str]]
+Files = Annotated[dict[str, Mapped | list[Mapped]], "tables such as [files.SALES], whose values are texts"]
+
+
+class Calendar(Struct, forbid_unknown_fields=True):
+    periods: Literal["4-5-4", "4-4-5", "5-4-4", "13x4", "months"]
+    year_starts: str = "01-01"
+    week_ends: str = "saturday"
+
+    def __post_init__(self) -> None:
+        self.week_ends = WEEKDAYS[[day[:3] for day in WEEKDAYS].index(self.week_ends.lower()[:3])]
+        if date.fromisoformat(f"2001-{self.year_starts}").day != 1 and self.periods == "months":
+            raise ValueError("months start on their first day")
+
+
+CALENDAR = (
+    'a table with periods ("4-5-4", "4-4-5", "5-4-4", "13x4" or "months"), year_starts (a month and day such as '
+    '"02-01", which for months is a first day) and week_ends (such as "saturday")'
+)
 
 
 def seconds(duration: str) -> float:
@@ -41,6 +63,14 @@ class Settings:
     placeholders: Annotated[bool, "true or false"] = False
     export_nights: Count = 14
     max_unpacked_gb: Count = 100
+    currency: Currency = ""
+    calendar: Annotated[Calendar | None, CALENDAR] = None
+    files: Files = field(default_factory=dict)
+
+    @property
+    def has_own_files(self) -> bool:
+        """Then the first night needs no masters."""
+        return bool(self.currency or self.files)
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,11 @@ SWITCH = {"TRUE": True, "YES": True, "Y": True, "1": True, "FALSE": False, "NO":
 TRIMS = {"LRTRIM": "trim", "LDRTRIM": "trim", "LTRIM": "ltrim", "RTRIM": "rtrim", "NOTRIM": ""}
 TRIMS |= {word: "trim" if on else "" for word, on in SWITCH.items()}
 LINE_ENDS = {"N", "RN", "R", "NEWLINE", "DETECTEDNEWLINE", "LF", "CRLF", "CR", "0X0A", "0X0D0A"}
+# The lines that a mapping in dayclose.toml can have too.
+KEYS = [
+    *("CHARACTERSET", "DATEFORMAT", "DECIMALSEPARATOR", "DELIMITER", "IGNOREBLANKLINES", "MODE", "NULLTEXT"),
+    *("REJECTLIMIT", "RETURNSIGN", "SHEET", "SKIPHEADERS", "TIMEZONE", "TRIMSPACES"),
+]
 NULL_TEXTS = ("NULL", "null", "\\N")
 
 
@@ -36,6 +41,7 @@ class Context:
     date_pattern: str | None = None
     decimal: str | None = None
     zone: str | None = None
+    sheet: str | None = None
     return_sign: str | None = None
     # None until the context file names them.
     null_texts: list[str] | None = None
@@ -62,7 +68,7 @@ class Context:
             try:
                 if setting:
                     in_list = squeezed(setting[1]) == "COLUMNLIST"
-                    context._set(squeezed(setting[1]), setting[2], table)
+                    context.set(squeezed(setting[1]), setting[2], table)
                 elif in_list:
                     context.columns += line.replace(",", " ").split()
                 else:
@@ -73,7 +79,7 @@ class Context:
                 ) from None
         return context
 
-    def _set(self, key: str, raw: str, table: Table) -> None:
+    def set(self, key: str, raw: str, table: Table) -> None:
         """Take one setting, or raise ValueError with what was expected."""
         value = raw.strip(" ")
         word = value.strip().upper()
@@ -93,6 +99,8 @@ class Context:
             case "TIMEZONE":
                 expect(is_time_zone(value), "a time zone such as America/New_York, Europe/London or UTC")
                 self.zone = value
+            case "SHEET":
+                self.sheet = value
             case "RETURNSIGN":
                 expect(word in ("POSITIVE", "NEGATIVE"), "positive or negative")
                 self.return_sign = word

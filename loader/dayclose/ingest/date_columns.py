@@ -30,8 +30,8 @@ def has_zone(raw: str) -> str:
     return matches(time_part(raw), f".*{dates.ZONE}")
 
 
-def local_day(day: str, raw: str, zone: str) -> str:
-    """The date in `zone` at a time that names its offset."""
+def local_time(day: str, raw: str, zone: str | None) -> str:
+    """The day with its time to the minute: as it is written, or in `zone` by the offset that it names."""
 
     def part(group: int) -> str:
         return f"regexp_extract({time_part(raw)}, {text(CLOCK)}, {group})"
@@ -41,13 +41,15 @@ def local_day(day: str, raw: str, zone: str) -> str:
 
     hour = f"case {part(3)} when '' then {number(1)} when 'AM' then {number(1)} % 12 else {number(1)} % 12 + 12 end"
     offset = f"if({part(4)} = '-', -1, 1) * ({number(5)} * 60 + {number(6)})"
-    moment = f"{day} + to_minutes(({hour}) * 60 + {number(2)} - {offset})"
-    return f"timezone({text(zone)}, timezone('UTC', {moment}))::date"
+    moment = f"{day} + to_minutes(({hour}) * 60 + {number(2)} - {offset if zone else 0})"
+    return f"timezone({text(zone)}, timezone('UTC', {moment}))" if zone else f"({moment})"
 
 
 @dataclass
 class Dates:
     context: Context
+    # A sheet's date cells come in that form, whatever format its texts have.
+    takes_iso: bool = False
     is_surveyed: bool = False
     days: dict[str, date] = field(default_factory=dict)
     ambiguous: set[str] = field(default_factory=set)
@@ -62,6 +64,8 @@ class Dates:
             select {day_part("raw")}, bool_or(regexp_matches(raw, {text(f"(?i){dates.ZONE} *$")}) and {has_zone("raw")})
             from {values} where raw <> '' group by 1 limit {MAX_DATES}""")
         self.days, self.ambiguous = dates.read_all((day for day, _ in found), self.context.date_pattern)
+        if self.takes_iso:
+            self.days |= dates.read_all((day for day, _ in found if re.fullmatch(r"\d{4}-\d\d-\d\d", day)), None)[0]
         self.is_surveyed, self.has_zones = True, any(zoned for _, zoned in found)
 
     def value(self, raw: str) -> str:
@@ -70,11 +74,22 @@ class Dates:
                 return "null::date"
             return f"""case when {raw} >= '19' and ' ' not in {raw} then case strlen({raw})
                 when 8 then try_strptime({raw}, '%Y%m%d') when 10 then try_strptime({raw}, '%Y-%m-%d') end end::date"""
+        return self._read(raw, self._day(raw), "date")
+
+    def moment(self, raw: str) -> str:
+        if not self.is_surveyed:
+            return f"({self.value(raw)})::timestamp"
+        return self._read(raw, local_time(self._day(raw), raw, None), "timestamp")
+
+    def _day(self, raw: str) -> str:
         keys, days = (", ".join(map(text, part)) for part in (self.days, self.days.values()))
-        day = f"([{days}]::date[])[list_position([{keys}]::varchar[], {day_part(raw)})]"
+        return f"([{days}]::date[])[list_position([{keys}]::varchar[], {day_part(raw)})]"
+
+    def _read(self, raw: str, as_written: str, type: str) -> str:
         if self.has_zones and self.context.zone:
-            return f"case when {has_zone(raw)} then {local_day(day, raw, self.context.zone)} else {day} end"
-        return f"case when not {self._needs_zone(raw)} then {day} end"
+            local = local_time(self._day(raw), raw, self.context.zone)
+            return f"case when {has_zone(raw)} then {local}::{type} else {as_written} end"
+        return f"case when not {self._needs_zone(raw)} then {as_written} end"
 
     def _needs_zone(self, raw: str) -> str:
         """Any other offset is taken for the sender's local time."""
@@ -94,7 +109,7 @@ class Dates:
         return [
             Complaint(
                 among(day_part(raw), self.ambiguous),
-                f"has two readings. Say which in {name}: #DATEFORMAT#DD/MM/YYYY# or MM/DD/YYYY",
+                f"has two readings. Say which in {name}: #DATEFORMAT#DD/MM/YYYY# or #DATEFORMAT#MM/DD/YYYY#",
                 has_two_readings=True,
             ),
             Complaint(

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,7 @@ from dayclose.core import checksums, disk
 from dayclose.core.interfaces import Table
 from dayclose.core.project import Project
 from dayclose.core.settings import Settings
-from dayclose.core.sql import DuckDb, connect, name, read_parquet, text
+from dayclose.core.sql import DuckDb, connect, read_parquet, text
 from dayclose.ingest.context import in_force
 from dayclose.ingest.delivery import Delivery
 from dayclose.ingest.intake import SCHEMA, Intake, Received
@@ -32,7 +31,7 @@ def without_repeats(files: list[InputFile]) -> list[InputFile]:
     """Each package of a series may bring the masters, calendar and rates again."""
     kept: list[InputFile] = []
     for file in files:
-        if not (file.table.is_fact or file.is_context):
+        if not (file.table.is_fact or file.is_context or file.mapping):
             is_whole = file.table.kind in ("full", "nodes")
             same = [old for old in kept if old.name == file.name and not old.is_context]
             kept = [old for old in kept if not (old in same and (is_whole or old.digest == file.digest))]
@@ -55,18 +54,9 @@ class History:
     repeats: list[tuple[int, str]] = field(default_factory=list)
 
     def count_days(self, db: DuckDb, table: Table) -> None:
-        columns = ", ".join(name(column.name) for column in table.columns)
-        by_file = db.rows(f"""
-            select day_dt::varchar, count(*), sum(hash({columns})), row_id >> 40
-            from ({self.received.query(table)}) group by all order by all""")
-        for day, files in groupby(by_file, key=lambda found: found[0]):
-            distinct = set()
-            for _, rows, digest, number in files:
-                if (rows, digest) in distinct:
-                    self.repeats.append((number, day))
-                distinct.add((rows, digest))
-            rows, digest = map(sum, zip(*distinct, strict=True))
-            self.days.append({"interface": table.interface, "day_dt": day, "row_count": rows, "digest": str(digest)})
+        days, repeats = self.received.days(db, table)
+        self.days += days
+        self.repeats += repeats
 
     def mode(self, interface: str) -> str:
         return next(rows.mode for rows in self.received.files if rows.interface == interface)
@@ -121,7 +111,7 @@ def read_history(
 def select_days(db: DuckDb, rows: TypedRows, days: list[str], target: Path) -> TypedRows:
     wanted = f"day_dt between '{min(days)}' and '{max(days)}' and day_dt in ({', '.join(map(text, days))})"
     source = read_parquet(rows.parquet)
-    query = f"select file_row_number + 1 as row_no, * from {source} where {wanted}"
+    query = f"select {'file_row_number + 1 as row_no, ' * (not rows.is_numbered)}* from {source} where {wanted}"
     count = db.value(f"copy ({query}) to {text(target)} ({PARQUET})")
     filled = [column for column in filled_columns(db, target) if column != "row_no"]
     return replace(rows, parquet=str(target), filled=filled, count=count, is_numbered=True)

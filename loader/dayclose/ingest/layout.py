@@ -1,6 +1,7 @@
 """Finds a file's header line, separator and columns, by looking for the declared column names."""
 
 import re
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -8,8 +9,9 @@ from itertools import islice
 
 from dayclose.core.errors import Refusal
 from dayclose.core.interfaces import Column, Table
+from dayclose.core.sql import DuckDb, read_parquet
 from dayclose.ingest.furniture import ANY, UNDERLINE
-from dayclose.ingest.lines import InputFile
+from dayclose.ingest.lines import MERGED, InputFile
 from dayclose.ingest.package import squeezed
 
 HEAD_LINES = 100
@@ -25,6 +27,11 @@ class Layout:
     # The file's own names, which differ from `names` under #COLUMNLIST#, and the lines above the rows.
     header: list[str]
     preamble: frozenset[str]
+    # Each column's own type, in a format that has them.
+    types: tuple[str, ...] = ()
+
+    def type_of(self, n: int) -> str:
+        return self.types[n] if self.types else "VARCHAR"
 
     @property
     def named(self) -> int:
@@ -40,29 +47,69 @@ class Layout:
         return range(max(n for n, name in enumerate(self.names) if name) + 1, len(self.names))
 
 
-def find_layout(file: InputFile) -> Layout:
-    context, table = file.context, file.table
+class NoHeader(Refusal):
+    pass
+
+
+def head_of(file: InputFile) -> list[str]:
     with closing(file.lines()) as lines:
-        head = list(islice(lines, max(HEAD_LINES, context.skip + 1)))
-    declared = {squeezed(column.name): column for column in table.columns}
-    delimiters = [context.delimiter] if context.delimiter else ["|"] if file.is_dat else [",", ";", "\t", "|"]
+        return list(islice(lines, max(HEAD_LINES, file.context.skip + 1)))
+
+
+def cells(file: InputFile, line: str, delimiter: str) -> list[str]:
+    return [" ".join(cell.removeprefix(MERGED).split()) for cell in file.split(line, delimiter) or []]
+
+
+def delimiters_of(file: InputFile) -> list[str]:
+    return [file.context.delimiter] if file.context.delimiter else ["|"] if file.is_dat else [",", ";", "\t", "|"]
+
+
+def likeliest_header(file: InputFile, head: list[str], is_known: Callable[[str], object]) -> tuple[int, str, int]:
+    """The line and separator that give the most known names, and how many. With none, the first line that is widest."""
+
+    def score(place: tuple[int, str]) -> tuple[int, int]:
+        names = cells(file, head[place[0]], place[1])
+        known = sum(bool(is_known(name)) for name in set(map(squeezed, names)))
+        return known, 0 if known else sum(map(bool, names))
+
+    places = [(number, delimiter) for number in range(len(head)) for delimiter in delimiters_of(file)]
+    best = max(places, key=score, default=(-1, ","))
+    return *best, score(best)[0] if head else 0
+
+
+def columns_at(file: InputFile, names: list[str]) -> dict[int, Column]:
+    """Under a mapping, those that are taken as they are. Of two that one column feeds, the one that must be filled."""
+    if file.mapping and file.mapping.values:
+        if missing := [c.name.upper() for c in file.table.columns if c.required and c not in file.mapping.values]:
+            raise Refusal(f"{file.mapping.title} needs a value for {', '.join(missing)}: a column, or an expression.")
+        found = sorted(file.mapping.columns(names).items(), key=lambda pair: pair[0].must_be_filled)
+        return dict(sorted({n: column for column, n in found}.items()))
+    declared = {squeezed(column.name): column for column in file.table.columns}
+    columns = {n: declared[squeezed(name)] for n, name in enumerate(names) if squeezed(name) in declared}
+    check_columns(file, file.table, names, list(columns.values()))
+    return columns
+
+
+def parquet_layout(db: DuckDb, file: InputFile) -> Layout:
+    names, types = zip(*(column[:2] for column in db.rows(f"describe from {read_parquet(file.path)}")), strict=True)
+    return Layout("", 0, "", list(names), columns_at(file, list(names)), [], frozenset(), types)
+
+
+def find_layout(file: InputFile) -> Layout:
+    context, table, head, delimiters = file.context, file.table, head_of(file), delimiters_of(file)
+    is_mapped = bool(file.mapping and file.mapping.values)
+    wanted = file.mapping.wanted if file.mapping and is_mapped else {squeezed(column.name) for column in table.columns}
     listed = context.columns or ([column.name.upper() for column in table.columns] if file.is_dat else [])
 
     def fields(number: int, delimiter: str) -> list[str]:
-        return [name.strip() for name in file.split(head[number], delimiter) or []]
+        return cells(file, head[number], delimiter)
 
-    def known(place: tuple[int, str]) -> int:
-        return len({squeezed(name) for name in fields(*place)} & declared.keys())
-
-    places = [(number, delimiter) for number in range(len(head)) for delimiter in delimiters]
-    number, delimiter = max(places, key=known, default=(-1, delimiters[0]))
-    header = fields(number, delimiter) if head and known((number, delimiter)) >= min(len(listed) or 1, 2) else []
-    if not header and not listed:
+    number, delimiter, known = likeliest_header(file, head, wanted.__contains__)
+    header = fields(number, delimiter) if head and known >= min(len(listed) or 1 - is_mapped, 2) else []
+    if not any(header) and not listed:
         needed = ", ".join(column.name.upper() for column in table.columns if column.required)
-        raise Refusal(
-            f"{file.name} {'has no header' if head else 'is empty'}. It needs a line that names {needed}, "
-            f"or #COLUMNLIST# in {file.context.name}."
-        )
+        remedy = f"It needs a line that names {needed}, or #COLUMNLIST# in {file.context.name}."
+        raise NoHeader(f"{file.name} {'has no header' if head else 'is empty'}. {remedy * (not is_mapped)}".strip())
     if not header:
         number = -1
         delimiter = max(delimiters, key=lambda mark: sum(len(fields(n, mark)) == len(listed) for n in range(len(head))))
@@ -77,13 +124,12 @@ def find_layout(file: InputFile) -> Layout:
         check_order(file, header, listed)
 
     names = with_spare_columns(listed or header, [fields(n, delimiter) for n in range(skip, len(head))])
-    columns = {n: declared[squeezed(name)] for n, name in enumerate(names) if squeezed(name) in declared}
-    check_columns(file, table, names, list(columns.values()))
+    columns = columns_at(file, names)
     for line, values in above.items():
         keys = [values[n] for n, column in columns.items() if column.required and n < len(values)]
-        if line != number and len(values) == len(names) > 1 and all(keys) and is_data(values, columns):
+        if line != number and len(values) == len(names) > 1 and keys and all(keys) and is_data(values, columns):
             raise Refusal(
-                f"{file.name} line {line + 1} looks like a row of data, but it stands above the header "
+                f"{file.name} {file.unit} {line + 1} looks like a row of data, but it stands above the header "
                 "or within #SKIPHEADERS#, where it would be lost. Move or remove it."
             )
     ends = re.search(r"\r\n$|\r$", head[min(skip, len(head) - 1)]) if head else None

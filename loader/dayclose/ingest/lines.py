@@ -12,11 +12,14 @@ import webencodings
 from dayclose.core.errors import Refusal
 from dayclose.core.interfaces import Table
 from dayclose.ingest.context import Context
+from dayclose.ingest.mapping import Mapping
 from dayclose.ingest.unpacking import CHUNK, MAX_LINE
 
 UNDECODED = re.compile("[\udc80-\udcff\x00]")
 # Joining files leaves these in the middle of one.
 BOM, CTRL_Z = "\ufeff", "\x1a"
+# In front of a sheet's value that is only there because its cell is merged with the one above.
+MERGED = "\x02"
 
 
 def swallows_rows(lines: list[str], delimiter: str, width: int) -> bool:
@@ -45,6 +48,12 @@ class InputFile:
     # Which of the night's packages brought it, and its path there.
     package: int = 0
     member: str = ""
+    mapping: Mapping | None = None
+    # It is a master that is taken from a file of facts, so it has a member's row many times.
+    is_derived: bool = False
+
+    unit = "line"
+    has_own_types = False
 
     @property
     def is_dat(self) -> bool:

@@ -17,8 +17,10 @@ class NotData:
         self.file, self.layout = file, layout
         self.header = [squeezed(name) for name in layout.header]
         self.declared = {squeezed(column.name) for column in file.table.columns}
+        if file.mapping and file.mapping.values:
+            self.declared = file.mapping.wanted & {*self.header}
         self.keys = [n for n, column in layout.columns.items() if column.must_be_filled]
-        names = (r"[\W_]*".join(name) for name in sorted({*self.header, *self.declared} - {""}))
+        names = (r"[\W_]*".join(["", *name, ""]) for name in sorted({*self.header, *self.declared} - {""}))
         # Only a line whose first value is like this needs a closer look.
         self.suspect = rf"(?i)\s*({'|'.join([ANY, *names])})\s*"
         self._is_suspect = re.compile(self.suspect).fullmatch
@@ -37,11 +39,13 @@ class NotData:
         if raw.strip() in self.layout.preamble:
             return True
         first = next((cell for cell in fields or [] if cell.strip()), "")
-        if not fields or not (self._is_suspect(first) or self._is_suspect("".join(fields[self.keys[0] :][:1]))):
+        if not fields or not (
+            self._is_suspect(first) or any(self._is_suspect("".join(fields[n : n + 1])) for n in self.keys[:1])
+        ):
             return False
         cells = [cell.strip() for cell in fields]
         label, *others = filter(None, cells)
-        if re.fullmatch(UNDERLINE, " ".join(cells)) or re.fullmatch(ROW_COUNT, raw.strip(' ,;|\t"'), re.I):
+        if re.fullmatch(UNDERLINE, " ".join(cells)) or re.fullmatch(ROW_COUNT, ",".join([label, *others]), re.I):
             return True
         if self._is_total(cells, label, others):
             self.totals.append(number)
@@ -64,7 +68,8 @@ class NotData:
             return True
         if len(self.declared.intersection(names)) >= 2 and not self.file.context.is_lenient:
             raise Refusal(
-                f"{self.file.name} line {number} is a second header, with other columns or another order than the "
-                f"first. Send the rows under it as a part of their own, such as {self.file.table.interface}_2.csv."
+                f"{self.file.name} {self.file.unit} {number} is a second header, with other columns or another "
+                "order than the first. Send the rows under it as a part of their own, such as "
+                f"{self.file.table.interface}_2.csv."
             )
         return False

@@ -1,4 +1,4 @@
-"""A ZIP or a folder: listing it, copying it and unpacking it, within limits."""
+"""A ZIP, a folder or a single file: listing it, copying it and unpacking it, within limits."""
 
 import hashlib
 import re
@@ -6,7 +6,7 @@ import shutil
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import date
 from lzma import LZMAError
@@ -17,13 +17,25 @@ import webencodings
 
 from dayclose.core import disk
 from dayclose.core.errors import Refusal
-from dayclose.ingest.dates import parse_date
-from dayclose.ingest.unpacking import DEFLATE64, MAX_LINE, inflate_64, write_out
+from dayclose.ingest.dates import parse_date, read_all
+from dayclose.ingest.unpacking import (
+    DEFLATE64,
+    MAX_LINE,
+    OTHERS,
+    PACKED,
+    READABLE,
+    TEXT,
+    extension,
+    inflate_64,
+    write_out,
+)
 
 MAX_ENTRIES = 10_000
 PARAMETERS = "RA_SRC_CURR_PARAM_G.dat"
 REPROCESS = "RI_REPROCESS_DATA"
-LITTER = re.compile(r"(^|/)(__MACOSX/.*|\.DS_Store|\._[^/]*|Thumbs\.db|desktop\.ini|~\$[^/]*|\.~lock\.[^/]*)$", re.I)
+LITTER = re.compile(
+    r"(^|/)(__MACOSX/.*|\.DS_Store|\._[^/]*|Thumbs\.db|desktop\.ini|dayclose\.toml|~\$[^/]*|\.~lock\.[^/]*)$", re.I
+)
 
 
 def squeezed(name: str) -> str:
@@ -45,6 +57,22 @@ def base_name(member: str) -> str:
     return PurePosixPath(member.replace("\\", "/")).name
 
 
+def spelled_dates(name: str) -> set[str]:
+    pattern = r"(?<!\d)(?:20\d\d[-_.]?\d\d[-_.]?\d\d(?=\d{4}|\d{6}|\D|$)|\d\d?[-_.]\d\d?[-_.]20\d\d(?!\d))"
+    return {spelled.replace("_", "-") for spelled in re.findall(pattern, name)}
+
+
+def date_in(name: str, siblings: Iterable[str] = (), pattern: str | None = None) -> date | None:
+    """The date that a name has, if it has just one. Its siblings or a format may say whether the day comes first."""
+    own = spelled_dates(name)
+    known = read_all(own.union(*map(spelled_dates, siblings)), None)[0]
+    for spelled in own - known.keys() if pattern else ():
+        for day in read_all((re.sub("[-.]", mark, spelled) for mark in "-./"), pattern)[0].values():
+            known[spelled] = day
+    days = {known.get(spelled) for spelled in own}
+    return days.pop() if len(days) == 1 else None
+
+
 def decoded(content: bytes, name: str) -> str:
     try:
         return str(webencodings.decode(content, "utf-8", "strict")[0])
@@ -59,6 +87,9 @@ class Package:
         self.name = name or self.path.name
         if not path.exists():
             raise Refusal(f"{path} does not exist.")
+        self.is_zip = path.is_file() and extension(self.path.name) not in (*TEXT, *PACKED, *OTHERS)
+        # The folder that holds its files, unless it is a ZIP.
+        self.folder = self.path if path.is_dir() else self.path.parent
         # Each file's path in the package, and its size.
         self.members = {path: size for path, size in self._list().items() if not LITTER.search(path.replace("\\", "/"))}
         self.parameters = self._parameters()
@@ -87,6 +118,10 @@ class Package:
             raise Refusal(f"{self.name}: VDATE {value!r} in {PARAMETERS} is not a date. Write it as 20240126.")
         return day
 
+    @property
+    def named_dt(self) -> date | None:
+        return None if self.is_history or self.is_reprocess else date_in(self.name)
+
     @contextmanager
     def zip(self) -> Iterator[zipfile.ZipFile]:
         try:
@@ -95,15 +130,15 @@ class Package:
         except (zipfile.BadZipFile, zlib.error, LZMAError, EOFError, UnicodeDecodeError) as error:
             raise Refusal(
                 f"{self.name} is not a whole ZIP file: it is corrupt, cut off or something else ({error}). "
-                "Have it sent again, or give the folder that holds the files."
+                f"Have it sent again, or give the folder that holds the files. {READABLE}"
             ) from error
         except NotImplementedError as error:
             raise Refusal(f"{self.name}: {error}. Zip it again with the usual deflate method.") from error
 
     @contextmanager
     def open(self, member: str, scratch: Path | None = None) -> Iterator[IO[bytes]]:
-        if self.path.is_dir():
-            with (self.path / member).open("rb") as file:
+        if not self.is_zip:
+            with (self.folder / member).open("rb") as file:
                 yield file
             return
         with self.zip() as archive:
@@ -141,6 +176,8 @@ class Package:
             found = [path for path, _ in zip(files, range(MAX_ENTRIES + 1), strict=False)]
             self._check_count(len(found))
             return {path.relative_to(self.path).as_posix(): path.stat().st_size for path in sorted(found)}
+        if not self.is_zip:
+            return {self.path.name: self.path.stat().st_size}
         with self.zip() as archive:
             members = [member for member in archive.infolist() if not member.filename.endswith(("/", "\\"))]
         self._check_count(len(members))
@@ -172,10 +209,14 @@ class Package:
 
     def copy(self, target: Path, *, may_link: bool = False) -> "Package":
         """Take the copy that is loaded and archived, so that the two cannot differ."""
-        if self.path.is_dir():
+        if not self.is_zip:
             with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as copy:
                 for member in self.members:
-                    copy.write(self.path / member, member)
+                    copy.write(
+                        self.folder / member,
+                        member,
+                        zipfile.ZIP_STORED if extension(member) in (*PACKED, "gz") else None,
+                    )
         elif may_link and self.is_kept:
             disk.link(self.path, target)
         else:

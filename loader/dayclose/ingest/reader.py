@@ -1,10 +1,10 @@
 """One data file into one typed Parquet file.
 
-A regular file goes straight through DuckDB's reader, which stops at any irregular row. Any other is first split into
-numbered records in Python, so that each fault has its line. Both ways type the values with the same SQL.
+A regular file goes straight through DuckDB's reader, which stops at any irregular row. Any other is read with its rows
+numbered, so that each fault has its line. Both ways type the values with the same SQL.
 """
 
-import csv
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,12 +12,13 @@ from typing import Any
 import duckdb
 
 from dayclose.core.sql import DuckDb, name, one_file, read_parquet, text
-from dayclose.ingest.layout import Layout, find_layout
+from dayclose.ingest import sources
+from dayclose.ingest.fields import Fields
+from dayclose.ingest.layout import Layout, find_layout, parquet_layout
 from dayclose.ingest.lines import InputFile
-from dayclose.ingest.not_data import NotData
 from dayclose.ingest.returns import with_positive_returns
-from dayclose.ingest.unpacking import MAX_LINE
-from dayclose.ingest.values import Spelling
+from dayclose.ingest.unpacking import format_of
+from dayclose.ingest.values import Field, Spelling
 
 PARQUET = "format parquet, compression uncompressed, write_bloom_filter false, dictionary_size_limit 256"
 
@@ -39,8 +40,9 @@ class TypedRows:
     malformed: int = 0
     is_ambiguous: bool = False
     examples: list[str] = field(default_factory=list)
-    # The lines that were passed over as totals.
-    totals: list[int] = field(default_factory=list)
+    # The rows that a mapping's `where` left out, and the places of those that were passed over as totals.
+    left_out: int = 0
+    totals: list[str] = field(default_factory=list)
     # In words, the columns of ids that have all been turned into numbers.
     retyped: list[str] = field(default_factory=list)
     # Under #COLUMNLIST#, the names that the file gives its columns.
@@ -49,6 +51,8 @@ class TypedRows:
     return_sign_in: str = ""
     # It holds some of its file's rows, each with its row_no.
     is_numbered: bool = False
+    # It is a master that was taken from a file of facts.
+    is_derived: bool = False
 
     @property
     def record(self) -> dict[str, Any]:
@@ -60,15 +64,30 @@ class TypedRows:
 
 def read_file(db: DuckDb, file: InputFile, parquet: Path) -> TypedRows:
     """Write the file's good rows to `parquet`, and its malformed ones to stg.malformed."""
-    layout, table = find_layout(file), file.table
-    columns = [column.name for column in layout.columns.values()]
+    is_parquet, table = format_of(file.member) == "parquet", file.table
+    if is_parquet:
+        file.unit, file.has_own_types = "row", True
+    layout = parquet_layout(db, file) if is_parquet else find_layout(file)
+    fields = Fields.of(db, file, layout)
+    columns = [value.column.name for value in fields.values]
     result = TypedRows(table.name, table.interface, file.name, file.context.mode, str(parquet), columns)
-    if not read_directly(db, file, layout, result):
-        read_line_by_line(db, file, layout, result)
-    result.filled, result.unknown = filled_columns(db, parquet), layout.unknown
+    reading = Reading(db, file, layout, fields, result)
+    lines: int | None
+    if is_parquet:
+        rows, lines = sources.parquet_rows(db, file, layout)
+    else:
+        rows, lines = sources.regular_rows(file, layout, numbered="kept" in fields.expressions)
+    if lines is None or not reading.directly(rows, lines):
+        sums = {n for n, kind in fields.operands if kind in ("number", "whole")}
+        with nullcontext(rows) if is_parquet else sources.numbered_rows(file, layout, sums, result.totals) as rows:
+            reading.with_faults(rows)
+    result.filled = [column for column in filled_columns(db, parquet) if column in columns]
+    result.unknown = [] if file.mapping and file.mapping.values else layout.unknown
     result.retyped = [] if file.context.is_lenient else retyped_columns(db, file, parquet)
     result.header = layout.header if file.context.columns else []
     result.return_sign_in = "" if file.context.return_sign or file.context.is_lenient else file.context.name
+    if "sls_trx_id" in (column.name for column in table.columns) and "sls_trx_id" not in columns:
+        columns.append("sls_trx_id")
     return result
 
 
@@ -98,137 +117,107 @@ def retyped_columns(db: DuckDb, file: InputFile, parquet: Path) -> list[str]:
     ]
 
 
-def read_directly(db: DuckDb, file: InputFile, layout: Layout, result: TypedRows) -> bool:
-    """DuckDB can lose rows in silence after an odd line end or quote, so it must return one row for each line."""
-    lines = file.count_lines()
-    if lines is None or file.encoding != "utf-8" or not file.context.ignore_blank_lines:
-        return False
-    rows = direct_rows(file, layout)
-    for survey in (False, True):
-        try:
-            spelling = (
-                Spelling.survey(db, file.context, layout, rows) if survey else Spelling.plain(file.context, layout)
-            )
-            result.count = write(db, file, layout, spelling, rows, result.parquet, "error('a malformed row')")
-            return result.count == lines - layout.skip
-        except duckdb.OperationalError:
-            raise
-        except duckdb.Error:
-            continue
-    return False
+@dataclass
+class Reading:
+    db: DuckDb
+    file: InputFile
+    layout: Layout
+    fields: Fields
+    result: TypedRows
 
-
-def read_csv(path: Path, columns: list[str], options: str) -> str:
-    # The null text is one that never occurs, so that an empty field differs from one that is not there.
-    types = ", ".join(f"'{column}': 'varchar'" for column in columns)
-    return f"""read_csv({one_file(path)}, auto_detect = false, header = false, columns = {{{types}}},
-        nullstr = '\1', hive_partitioning = false, compression = 'none', {options})"""
-
-
-def direct_rows(file: InputFile, layout: Layout) -> str:
-    width = len(layout.names)
-    columns = [f"c{n}" for n in range(width)]
-    quote = text("" if file.is_dat else '"')
-    line_end = text(layout.line_end.replace("\r", "\\r").replace("\n", "\\n"))
-    # DuckDB drops empty fields past the last column in silence. One more column shows them.
-    source = read_csv(
-        file.path,
-        [*columns, "surplus"],
-        f"""delim = {text(layout.delimiter)}, quote = {quote}, escape = {quote}, new_line = {line_end},
-        skip = {layout.skip}, null_padding = true, max_line_size = {MAX_LINE}""",
-    )
-    # It also keeps the quotes of a value that is padded in front of them.
-    padded = [f"(prefix(c{n}, ' ') and '\"' in c{n})" for n, col in layout.columns.items() if col.type == "varchar"]
-    doubt = " or ".join([f"c{width - 1} is null", "surplus is not null", *padded, *NotData(file, layout).doubts])
-    return f"(select *, case when {doubt} then 'irregular' end as fault from {source})"
-
-
-def typed(rows: str, layout: Layout, spelling: Spelling) -> str:
-    """The rows with a typed v<n> beside each raw c<n>."""
-    values = ", ".join(f"{spelling.value(f'c{n}', column)} as v{n}" for n, column in layout.columns.items())
-    return f"(select *, {values} from {rows})"
-
-
-def faults(layout: Layout, spelling: Spelling) -> list[tuple[str, int | None, str]]:
-    """Each way in which a row can be malformed: its condition, its column, and fixed words if it has any."""
-    found: list[tuple[str, int | None, str]] = []
-    for n, column in layout.columns.items():
-        found.append((spelling.is_unreadable(f"c{n}", f"v{n}", column), n, ""))
-        if column.must_be_filled:
-            found.append((f"v{n} is null", None, f"{column.name.upper()} is empty"))
-    found += [(f"trim(c{n}) <> ''", None, "has a value past the last named column") for n in layout.spare]
-    return found
-
-
-def write(
-    db: DuckDb, file: InputFile, layout: Layout, spelling: Spelling, rows: str, parquet: str, if_malformed: str
-) -> int:
-    malformed = " or ".join(["fault is not null", *(f"({condition})" for condition, _, _ in faults(layout, spelling))])
-    values = {column.name: f"v{n}" for n, column in layout.columns.items()}
-    if file.context.return_sign == "NEGATIVE":
-        values = with_positive_returns(file.table, values)
-    columns = ", ".join(f"{value} as {name(column)}" for column, value in values.items())
-    keep = f"case when {malformed} then {if_malformed} else true end"
-    query = f"select {columns} from {typed(rows, layout, spelling)} where {keep}"
-    return int(db.value(f"copy ({query}) to {text(parquet)} ({PARQUET})"))
-
-
-def read_line_by_line(db: DuckDb, file: InputFile, layout: Layout, result: TypedRows) -> None:
-    width, not_data = len(layout.names), NotData(file, layout)
-    numbered = file.path.with_suffix(".numbered")
-    with numbered.open("w", encoding="utf-8", newline="") as out:
-        writer = csv.writer(out, quoting=csv.QUOTE_ALL, lineterminator="\n")
-        for line, raw, fields in file.records(layout.delimiter, layout.skip, width):
-            if not_data.passes_over(line, raw, fields):
+    def directly(self, rows: str, lines: int) -> bool:
+        """DuckDB can lose rows in silence after an odd line end or quote, so it must account for each line."""
+        spelling = Spelling(self.file, self.layout)
+        for survey in (False, True):
+            try:
+                if survey:
+                    self.fields.survey(self.db, spelling, rows)
+                passed_over = self.write(rows, spelling, "error('a malformed row')")
+                return self.result.count + passed_over == lines
+            except duckdb.OperationalError:
+                raise
+            except duckdb.Error:
                 continue
-            if fields is None:
-                fault = "has a stray quote"
-            elif not "".join(fields).strip(" \t\u00a0"):
-                if file.context.ignore_blank_lines:
-                    continue
-                fault = "is blank, and #IGNOREBLANKLINES# is false"
-            else:
-                fault = "" if len(fields) == width else f"has {len(fields)} fields, not {width}"
-            writer.writerow([line, raw, fault, *([""] * width if fault or not fields else fields)])
-    source = read_csv(
-        numbered,
-        ["line", "raw_text", "fault", *(f"c{n}" for n in range(width))],
-        f"""delim = ',', quote = '"', escape = '"', new_line = '\\n', max_line_size = {MAX_LINE * 16}""",
-    )
-    source = f"(select * replace (nullif(fault, '') as fault) from {source})"
-    spelling = Spelling.survey(db, file.context, layout, source)
-    result.count = write(db, file, layout, spelling, source, result.parquet, "false")
-    result.totals = not_data.totals
-    note_faults(db, file, layout, spelling, typed(source, layout, spelling), result)
-    numbered.unlink()
+        return False
 
+    def with_faults(self, rows: str) -> None:
+        spelling = self.fields.survey(self.db, Spelling(self.file, self.layout), rows)
+        self.write(rows, spelling, "false")
+        self.note_faults(self.fields.typed(rows, spelling), spelling)
 
-def note_faults(db: DuckDb, file: InputFile, layout: Layout, spelling: Spelling, rows: str, result: TypedRows) -> None:
-    details, doubts = [], []
-    for condition, n, words in faults(layout, spelling):
-        said = text(words)
-        if n is not None:
-            complaints = spelling.complaints(f"c{n}", layout.columns[n])
-            reason = " ".join(f"when {complaint.condition} then {text(complaint.words)}" for complaint in complaints)
-            value = f"replace(left(c{n}, 60), chr(10), ' ')"
-            said = f"{text(layout.columns[n].name.upper())} || ' ''' || {value} || ''' ' || case {reason} end"
-            doubts += [f"({condition} and {c.condition})" for c in complaints if c.has_two_readings]
-        details.append(f"when {condition} then {said}")
-    keys = {column.name: f"v{n}" for n, column in layout.columns.items()}
-    db.execute(f"""
-        create or replace temporary table faults as
-        select line::bigint as line, raw_text,
-            {keys.get("item", "null")} as item, {keys.get("org_num", "null")} as org_num,
-            coalesce(fault, case {" ".join(details)} end) as detail, {" or ".join(doubts) or "false"} as ambiguous
-        from {rows} where detail is not null;
-        insert into stg.malformed by name
-        select {text(file.table.interface)} as interface, {text(file.name)} as file_name, * exclude (ambiguous)
-        from faults
-    """)
-    [(result.malformed, result.is_ambiguous)] = db.rows("select count(*), count(*) filter (ambiguous) > 0 from faults")
-    # The first of each kind, so that one round trip shows them all.
-    examples = db.rows("""
-        select line, detail from faults
-        order by row_number() over (partition by regexp_replace(detail, ' ''.*'' ', '') order by line), line limit 10
-    """)
-    result.examples = [f"{file.name} line {line}: {detail}" for line, detail in sorted(examples)]
+    def faults(self, spelling: Spelling) -> list[tuple[str, Field | str]]:
+        """Each way in which a row can be malformed: its condition, and the value or the words for it."""
+        fields = self.fields
+        found: list[tuple[str, Field | str]] = [(spelling.is_unreadable(o), o) for o in fields.operands.values()]
+        for name_of_result, (_, label) in fields.expressions.items():
+            found.append((fields.failure(name_of_result), f"{label} cannot be worked out from this row's values"))
+        for value in fields.values:
+            found.append((spelling.is_unreadable(value), value))
+            if value.column.must_be_filled:
+                found.append((f"{value.name} is null", f"{value.label} is empty"))
+        return found + [(f"trim(c{n}) <> ''", "has a value past the last named column") for n in self.layout.spare]
+
+    def is_passed_over(self, spelling: Spelling) -> str:
+        """A master that is taken from a file of facts leaves a row with no key to them."""
+        keys = [
+            value for value in self.fields.values if value.column.name in self.file.table.key and self.file.is_derived
+        ]
+        keyless = [f"(fault is null and {key.name} is null)" for key in keys]
+        return f"({' or '.join([self.fields.is_left_out(spelling), *keyless])})"
+
+    def write(self, rows: str, spelling: Spelling, if_malformed: str) -> int:
+        """Returns how many rows it passed over."""
+        result, typed, passed_over = self.result, self.fields.typed(rows, spelling), self.is_passed_over(spelling)
+        values = {value.column.name: value.name for value in self.fields.values}
+        if self.file.context.return_sign == "NEGATIVE":
+            values = with_positive_returns(self.file.table, values)
+        if any(column.name == "sls_trx_id" for column in self.file.table.columns):
+            # Where there are no numbers, a location's day is one transaction to the rules for resends.
+            values.setdefault("sls_trx_id", "''")
+        result.is_numbered = self.file.unit == "row" or "kept" in self.fields.expressions
+        if result.is_numbered:
+            values["row_no"] = "line::bigint" + f" - {self.layout.skip}" * (self.file.unit == "line")
+        malformed = " or ".join(["fault is not null", *(f"({condition})" for condition, _ in self.faults(spelling))])
+        keep = f"case when {passed_over} then false when {malformed} then {if_malformed} else true end"
+        listed = ", ".join(f"{sql} as {name(column)}" for column, sql in values.items())
+        query = f"select {listed} from {typed} where {keep}"
+        result.count = int(self.db.value(f"copy ({query}) to {text(result.parquet)} ({PARQUET})"))
+        if passed_over == "(false)":
+            return 0
+        counts = f"count(*) filter ({self.fields.is_left_out(spelling)}), count(*) filter ({passed_over})"
+        [(result.left_out, count)] = self.db.rows(f"select {counts} from {typed}")
+        return int(count)
+
+    def note_faults(self, rows: str, spelling: Spelling) -> None:
+        db, file, result, details, doubts = self.db, self.file, self.result, [], []
+        for condition, what in self.faults(spelling):
+            said = text(what)
+            if isinstance(what, Field):
+                complaints = spelling.complaints(what.raw, what.column)
+                reason = " ".join(f"when {each.condition} then {text(each.words)}" for each in complaints)
+                value = f"replace(left({what.raw}, 60), chr(10), ' ')"
+                said = f"{text(what.label)} || ' ''' || {value} || ''' ' || case {reason} end"
+                doubts += [f"({condition} and {each.condition})" for each in complaints if each.has_two_readings]
+            details.append(f"when {condition} then {said}")
+        keys = {value.column.name: value.name for value in self.fields.values}
+        db.execute(f"""
+            create or replace temporary table faults as
+            select line::bigint as line, raw_text,
+                {keys.get("item", "null")} as item, {keys.get("org_num", "null")} as org_num,
+                coalesce(fault, case {" ".join(details)} end) as detail,
+                {" or ".join(doubts) or "false"} as ambiguous
+            from {rows} where detail is not null and not {self.is_passed_over(spelling)};
+            insert into stg.malformed by name
+            select {text(file.table.interface)} as interface, {text(file.name)} as file_name, * exclude (ambiguous)
+            from faults
+        """)
+        [(result.malformed, result.is_ambiguous)] = db.rows(
+            "select count(*), count(*) filter (ambiguous) > 0 from faults"
+        )
+        # The first of each kind, so that one round trip shows them all.
+        examples = db.rows("""
+            select line, detail from faults
+            order by row_number() over (partition by regexp_replace(detail, ' ''.*'' ', '') order by line), line
+            limit 10
+        """)
+        result.examples = [f"{file.name} {file.unit} {line}: {detail}" for line, detail in sorted(examples)]

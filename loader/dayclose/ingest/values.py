@@ -1,46 +1,69 @@
 """SQL that turns a file's text into typed values, strictly: what is not plainly a value becomes null."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from dayclose.core.interfaces import Column
-from dayclose.core.sql import DuckDb
-from dayclose.ingest.context import Context
+from dayclose.core.sql import DuckDb, text
+from dayclose.ingest import stored_types
 from dayclose.ingest.date_columns import Dates
 from dayclose.ingest.layout import Layout
+from dayclose.ingest.lines import InputFile
 from dayclose.ingest.number_columns import Numbers
 from dayclose.ingest.patterns import Complaint, among, matches, trimmed
 
 SPREADSHEET_ID = r"\d([.,]\d+)?[Ee]\+\d+"
+NO_RESULT = "#NO RESULT"
 # What programs and spreadsheets write for a missing value, and what a code could also be.
-MISSING = ("nan", "NaN", "NaT", "<NA>", "#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!")
+MISSING = ("nan", "NaN", "NaT", "<NA>", "#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", NO_RESULT)
 # As RMS writes it.
 NO_PARENT = ("-1", "-1.0")
 NOT_CURRENCIES = ("NAN", "NAT", "NIL", "NUL")
 
 
-@dataclass
+@dataclass(frozen=True)
+class Field:
+    """A value to read from each row: its name in SQL and in messages, where it comes from, and what it is to be."""
+
+    name: str
+    label: str
+    source: str
+    source_type: str
+    column: Column
+
+    @property
+    def raw(self) -> str:
+        return stored_types.as_text(self.source, self.source_type)
+
+
 class Spelling:
     """How one file writes its values. Until it is surveyed, only the plain forms are taken."""
 
-    context: Context
-    dates: Dates
-    numbers: Numbers
+    def __init__(self, file: InputFile, layout: Layout) -> None:
+        self.context, self.has_own_types = file.context, file.has_own_types
+        self.dates = Dates(file.context, takes_iso=file.has_own_types)
+        self.numbers = Numbers(file.context, expects_comma=layout.delimiter == ";")
 
-    @classmethod
-    def plain(cls, context: Context, layout: Layout) -> "Spelling":
-        return cls(context, Dates(context), Numbers(context, expects_comma=layout.delimiter == ";"))
+    def is_spelled(self, field: Field) -> bool:
+        """Whether it is a date or a number that must be read from text."""
+        return field.column.type != "varchar" and not self._converted(field)
 
-    @classmethod
-    def survey(cls, db: DuckDb, context: Context, layout: Layout, rows: str) -> "Spelling":
-        def all_values(kind: str) -> str:
-            columns = [f"c{n}" for n, column in layout.columns.items() if column.type.startswith(kind)]
-            return f"(select distinct unnest([{', '.join(columns) or 'null::varchar'}]) as raw from {rows})"
+    def _converted(self, field: Field) -> str | None:
+        return stored_types.converted(field.source, field.source_type, field.column.type, self.context.zone)
 
-        spelling = cls.plain(context, layout)
-        spelling.dates.survey(db, all_values("date"))
-        spelling.numbers.expects_comma |= spelling.dates.has_points
-        spelling.numbers.survey(db, all_values("decimal"))
-        return spelling
+    def survey(self, db: DuckDb, fields: list[Field], rows: str) -> None:
+        def all_values(*kinds: str) -> str:
+            raws = [field.raw for field in fields if field.column.type.startswith(kinds) and self.is_spelled(field)]
+            return f"(select distinct unnest([{', '.join(raws)}]) as raw from {rows})" if raws else "(select '' as raw)"
+
+        self.dates.survey(db, all_values("date", "timestamp"))
+        self.numbers.expects_comma |= self.dates.has_points and not self.has_own_types
+        self.numbers.survey(db, all_values("decimal"))
+
+    def typed(self, field: Field) -> str:
+        if field.column.type == "decimal(28,8)" and self.is_spelled(field):  # Wide decimals are slow to parse.
+            narrow = self.value(field.raw, replace(field.column, type="decimal(18,8)"))
+            return f"coalesce({narrow}::decimal(28,8), {self.value(field.raw, field.column)})"
+        return self._converted(field) or self.value(field.raw, field.column)
 
     def is_empty(self, raw: str) -> str:
         return among(trimmed(raw), self.context.empty_texts)
@@ -48,6 +71,8 @@ class Spelling:
     def value(self, raw: str, column: Column) -> str:
         if column.type == "date":
             return self.dates.value(raw)
+        if column.type == "timestamp":
+            return self.dates.moment(raw)
         if column.type != "varchar":
             return self.numbers.value(raw, column)
         kept = trimmed(raw, self.context.trim)
@@ -58,13 +83,13 @@ class Spelling:
         is_none = among(trimmed(raw), none)
         return f"case when {' or '.join([is_none, *wrong])} then null else {kept} end"
 
-    def is_unreadable(self, raw: str, value: str, column: Column) -> str:
-        no_parent = f" and not {among(trimmed(raw), NO_PARENT)}" * is_item_above(column)
-        return f"{value} is null and not {self.is_empty(raw)}{no_parent}"
+    def is_unreadable(self, field: Field) -> str:
+        no_parent = f" and not {among(trimmed(field.raw), NO_PARENT)}" * is_item_above(field.column)
+        return f"{field.name} is null and {field.source} is not null and not {self.is_empty(field.raw)}{no_parent}"
 
     def complaints(self, raw: str, column: Column) -> list[Complaint]:
         """What may be wrong with a value that `value` could not read. The first that holds is given."""
-        if column.type == "date":
+        if column.type in ("date", "timestamp"):
             found = self.dates.complaints(raw)
         elif column.type != "varchar":
             found = self.numbers.complaints(raw, column)
@@ -73,7 +98,8 @@ class Spelling:
         words = f"looks like a missing value. If it is one, list it in {self.context.name}: #NULLTEXT#nan,NULL#"
         is_id = column.type == "varchar" and not (column.codes or is_currency(column))
         missing = Complaint(among(trimmed(raw), MISSING), words + ". If not, give #NULLTEXT##" * is_id, is_id)
-        return [missing, *found]
+        unsaved = "is a formula whose result is not stored. Open the workbook in a spreadsheet, and save it"
+        return [Complaint(f"{raw} = {text(NO_RESULT)}", unsaved), missing, *found]
 
     def _text_complaints(self, raw: str, column: Column) -> list[Complaint]:
         code, is_strict = f"upper({trimmed(raw)})", not self.context.is_lenient

@@ -148,6 +148,7 @@ models:
       - *ret_tax_amt
       - *sls_disc_amt
       - {name: basket_count, description: "Different transactions, returns too."}
+      - {name: unnumbered_line_qty, description: Lines that have no transaction number.}
 
   - name: w_rtl_sls_sc_lc_dy_a
     description: "Sales by subclass, location and day, under the hierarchy of the day of sale."

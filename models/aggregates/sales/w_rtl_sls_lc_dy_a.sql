@@ -1,4 +1,5 @@
 -- Sales by location and day, with an exact count of baskets. A basket counts while it has a line that stands.
+-- Lines with no transaction number are counted apart, since their baskets are unknown.
 {{ config(unique_key=['org_wid', 'day_dt'], meta={'additive': true}) }}
 
 {% set fact = ref('w_rtl_sls_trx_it_lc_dy_f') %}
@@ -39,8 +40,13 @@ baskets as (
     select
         new_baskets.org_wid,
         new_baskets.day_dt,
-        count(*) filter (where new_baskets.line_count + coalesce(known_baskets.line_count, 0) > 0)
-        - count(*) filter (where known_baskets.line_count > 0) as basket_count
+        count(*) filter (
+            where new_baskets.line_count + coalesce(known_baskets.line_count, 0) > 0 and new_baskets.sls_trx_id <> ''
+        )
+        - count(*) filter (where known_baskets.line_count > 0 and new_baskets.sls_trx_id <> '') as basket_count,
+        cast(
+            sum(case when new_baskets.sls_trx_id = '' then new_baskets.line_count else 0 end) as bigint
+        ) as unnumbered_line_qty
     from new_baskets
     left join known_baskets
         on
@@ -54,7 +60,8 @@ select
     sales.org_wid,
     sales.day_dt,
     {{ sum_measures('sales') }},
-    baskets.basket_count
+    baskets.basket_count,
+    baskets.unnumbered_line_qty
 from {{ unapplied(ref('sales_as_was_changes'), history=ref('sales_as_was')) }} as sales
 inner join baskets on sales.org_wid = baskets.org_wid and sales.day_dt = baskets.day_dt
-group by sales.org_wid, sales.day_dt, baskets.basket_count
+group by sales.org_wid, sales.day_dt, baskets.basket_count, baskets.unnumbered_line_qty

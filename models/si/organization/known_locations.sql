@@ -1,5 +1,7 @@
 -- Every location as tonight would leave it. One that a full file lacks is flagged as deleted, and keeps its parent.
 {% set attributes = member_attributes('organization') %}
+{% set defaults = {'org_type_code': "'S'", 'curr_code': 'coalesce(curr_code, ' ~ tonight().currency ~ ')'}
+    if has_no_master('org_num') else {'org_desc': "'Unassigned'", 'curr_code': 'curr_code'} %}
 
 -- Two different rows for a key refuse the night. Taking one lets the other checks go on.
 with ranked as (
@@ -70,7 +72,7 @@ locations as (
     select
         org_num,
         {% for name in attributes %}
-            {{ {'org_desc': "'Unassigned'", 'curr_code': 'curr_code'}.get(name, 'null') }} as {{ name }},
+            {{ defaults.get(name, 'null') }} as {{ name }},
         {% endfor %}
         'Unassigned' as parent_id,
         'N' as delete_flg,

@@ -1,9 +1,11 @@
--- The split, first half: tonight's locations, each with the id of its parent.
+-- The split, first half: tonight's locations, each with the id of its parent, and a currency.
 {% set attributes, dat = member_attributes('organization'), source('stg', 'w_int_org_ds_dat') %}
 
 select distinct
     org_num,
-    {{ attributes | join(', ') }},
+    {% for name in attributes %}
+        {{ 'coalesce(curr_code, ' ~ tonight().currency ~ ') as' if name == 'curr_code' }} {{ name }},
+    {% endfor %}
     district_node as parent_id,
     delete_flg
 from {{ ref('organization_paths') }}

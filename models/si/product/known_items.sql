@@ -60,7 +60,7 @@ items as (
     select
         item,
         {% for name in attributes %}
-            {{ "'Unassigned'" if name == 'item_desc' else 'null' }} as {{ name }},
+            {{ "'Unassigned'" if name == 'item_desc' and not has_no_master('item') else 'null' }} as {{ name }},
         {% endfor %}
         'Unassigned' as parent_id,
         'N' as delete_flg,

@@ -17,7 +17,8 @@ previous as (
         {{ renamed('product', 'level_name', 'node_id') }} as node_id,
         {{ renamed('product', 'level_name', 'parent_id', by='child_level') }} as parent_id,
         local_id,
-        node_desc,
+        -- A node with no name is shown by its id, which may change.
+        nullif(node_desc, coalesce(local_id, node_id)) as node_desc,
         delete_flg
     from versions
 ),
