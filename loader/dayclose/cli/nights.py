@@ -1,4 +1,4 @@
-"""run, extract, check, load, publish, backfill, intraday and export; demo and init."""
+"""run, extract, check, load, publish, backfill, intraday and export; demo, setup and init."""
 
 from datetime import date
 from functools import partial
@@ -160,6 +160,24 @@ def demo(folder: Path, nights: int) -> None:
 
     with one_batch(the_engine(folder / "warehouse")) as batch:
         demo.run(*batch, folder, nights)
+
+
+@dayclose.command()
+@click.argument("folder", type=INPUT)
+@click.option("--currency", metavar="CODE", help="The currency of the figures, such as GBP.")
+@places
+def setup(folder: Path, currency: str | None) -> None:
+    """Propose the settings that read a retailer's own files in FOLDER."""
+    if currency and not (len(currency) == 3 and currency.isascii() and currency.isalpha()):
+        raise click.UsageError("--currency takes a code of three letters, such as GBP.")
+    from dayclose.commands import setup
+    from dayclose.core.home import Home
+    from dayclose.core.settings import Operations, Settings
+
+    given = click.get_current_context().meta
+    home = Home(given.get("home", Path("warehouse")), (Settings(), Operations()))
+    options = [word for key in ("home", "project") if key in given for word in (f"--{key}", str(given[key]))]
+    setup.setup(home.root, the_project(home), folder, currency, options)
 
 
 @dayclose.command()

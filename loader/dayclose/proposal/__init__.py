@@ -1,0 +1,1 @@
+"""What `dayclose setup` makes of a folder of exports."""
