@@ -49,6 +49,7 @@ bench: .venv/dev-extra
 	tests/install-tools postgres trino
 	$(BIN)/python benchmarks/bench.py
 	$(BIN)/python benchmarks/history.py
+	$(BIN)/python benchmarks/formats.py
 	$(BIN)/python benchmarks/extract.py
 	$(BIN)/python benchmarks/engines.py
 
