@@ -121,8 +121,8 @@ def test_holes_become_unassigned_nodes_and_ids_count_within_their_parent(empty):
     empty.night(1, OPENING | files | {"RA_SRC_CURR_PARAM_G.dat": "VDATE|20240126"})
     assert empty.rows("""select item, lvl4_prodcat_uid, lvl4_prodcat_id, lvl4_prodcat_desc, lvl7_prodcat_id
         from dw.w_product_d where row_wid > 0 order by item""") == [
-        ("007", "10~1~1", "1", None, "Unassigned"),
-        ("7", "20~1~1", "1", None, "Unassigned"),
+        ("007", "10~1~1", "1", "1", "Unassigned"),
+        ("7", "20~1~1", "1", "1", "Unassigned"),
         ("NA", "Unassigned (department 20)", None, "Unassigned", "Unassigned"),
     ]
     assert empty.by_department("w_rtl_sls_dp_rg_wk_a") == {"10": 10, "20": 340}
@@ -137,8 +137,8 @@ def test_a_missing_member_keeps_its_parent_and_moves_with_it(shop):
         where item in ('007', '7') order by item, row_wid""") == [
         ("007", "d1", "N", "Renamed"),
         ("007", "d2", "N", "Renamed"),
-        ("7", "d1", "Y", None),
-        ("7", "d2", "Y", None),
+        ("7", "d1", "Y", "7"),
+        ("7", "d2", "Y", "7"),
     ]
     assert shop.by_department("w_rtl_sls_dp_wk_cur_a") == {"d2": 333}
 

@@ -98,8 +98,8 @@ def test_a_delta_master_changes_only_what_it_names_and_its_context_stays(shop):
     assert shop.rows("""select item, item_desc, lvl6_prodcat_id, delete_flg from dw.w_product_d
         where current_flg = 'Y' and row_wid > 0 order by item""") == [
         ("007", "Kept", "d2", "N"),
-        ("7", None, "d2", "N"),
-        ("NA", None, "d2", "Y"),
+        ("7", "7", "d2", "N"),
+        ("NA", "NA", "d2", "Y"),
     ]
 
 
