@@ -140,7 +140,7 @@ def lookups(chain):
     assert exported("promotion", "promo_name") == [("Spring",)]
     assert exported("product_attr", "item, attr_value_desc") == [("007", "Ruby"), ("new", "Ruby")]
     assert chain.value("select count(*) from dw.w_rtl_item_grp1_d where item = '007'") == 2
-    assert exported("product_tl", "item, item_desc") == [("007", "Thé"), ("7", None), ("NA", None), ("new", "Novelty")]
+    assert exported("product_tl", "item, item_desc") == [("007", "Thé"), ("7", "7"), ("NA", "NA"), ("new", "Novelty")]
     assert ("2", "Montréal") in exported("organization_tl", "location, loc_name")
 
 
