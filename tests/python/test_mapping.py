@@ -132,11 +132,11 @@ def test_a_workbook_with_a_title_formulas_and_merged_cells(tmp_path):
         sheet.merge_range("D2:E2", "Money")
         sheet.write_row("A3", HEADER)
         sheet.merge_range("B4:B5", datetime(2024, 1, 26, 23, 59), book.add_format({"num_format": "d mmm"}))
-        for row, sku in ((4, 1001), (5, "007")):
+        for row, sku in ((4, 1.125), (5, "007")):
             sheet.write(f"A{row}", sku)
             sheet.write_row(f"C{row}", [1, 1.234])
             sheet.write_formula(f"E{row}", f"=D{row}-1", None, 0.234)
-    assert read(path) == ([("1001", DAY, 1), ("007", DAY, 1)], "")
+    assert read(path) == ([("1.125", DAY, 1), ("007", DAY, 1)], "")
 
 
 def test_a_cell_with_an_error_is_no_zero(tmp_path):

@@ -20,6 +20,8 @@ UNDECODED = re.compile("[\udc80-\udcff\x00]")
 BOM, CTRL_Z = "\ufeff", "\x1a"
 # In front of a sheet's value that is only there because its cell is merged with the one above.
 MERGED = "\x02"
+# After a number cell such as 1.234, whose point could be taken for a thousands mark.
+THREE_DECIMALS = "\x03"
 
 
 def swallows_rows(lines: list[str], delimiter: str, width: int) -> bool:

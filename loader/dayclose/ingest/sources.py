@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dayclose.core.sql import DuckDb, name, one_file, read_parquet, text
 from dayclose.ingest.layout import Layout
-from dayclose.ingest.lines import MERGED, InputFile
+from dayclose.ingest.lines import MERGED, THREE_DECIMALS, InputFile
 from dayclose.ingest.not_data import NotData
 from dayclose.ingest.unpacking import MAX_LINE
 
@@ -55,6 +55,9 @@ def numbered_rows(file: InputFile, layout: Layout, in_sums: set[int], totals: li
             merged = {n for n, cell in enumerate(fields or []) if cell[:1] == MERGED} if file.has_own_types else set()
             if fields and merged:
                 fields = [("" if n in amounts else cell[1:]) if n in merged else cell for n, cell in enumerate(fields)]
+            if fields and file.has_own_types and THREE_DECIMALS in "".join(fields):  # A fourth settles it.
+                numbers = amounts | in_sums
+                fields = [cell.replace(THREE_DECIMALS, "0" * (n in numbers)) for n, cell in enumerate(fields)]
             if not_data.passes_over(line, raw, fields):
                 continue
             if fields is None:

@@ -15,7 +15,7 @@ from xml.etree import ElementTree
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
 
 from dayclose.core.errors import Refusal
-from dayclose.ingest.lines import MERGED, InputFile
+from dayclose.ingest.lines import MERGED, THREE_DECIMALS, InputFile
 from dayclose.ingest.unpacking import pieces
 from dayclose.ingest.values import NO_RESULT
 
@@ -54,8 +54,7 @@ def spelled(cell: object, decimal: str) -> str:
         return cell.isoformat() if isinstance(cell, date) else str(cell)
     shown = f"{cell:.15g}"  # As many digits as a spreadsheet keeps.
     shown = f"{Decimal(shown):f}" if "e-" in shown else shown
-    # One more digit, so that the point in 1.234 cannot be taken for a thousands mark.
-    return (shown + "0" * (shown[-4:-3] == "." and "e" not in shown)).replace(".", decimal)
+    return shown.replace(".", decimal) + THREE_DECIMALS * (shown[-4:-3] == "." and "e" not in shown)
 
 
 def place(reference: bytes) -> tuple[int, int]:
@@ -93,7 +92,7 @@ def unmerge(rows: list[list[str]], ranges: list[tuple[tuple[int, int], tuple[int
         for row in rows[top + 1 : bottom + 1] if value else []:
             row[left] = MERGED + value
         is_group = value and right > left and right - left + 1 < len(rows[top]) and bottom + 1 < len(repeated)
-        if is_group and not any(re.fullmatch(r"[-\d.,e+]+", cell) for cell in rows[bottom + 1]):
+        if is_group and not any(re.fullmatch(rf"[-\d.,e+]+{THREE_DECIMALS}?", cell) for cell in rows[bottom + 1]):
             for n, heading in enumerate(rows[bottom + 1][left : right + 1], left):
                 rows[bottom + 1][n] = f"{value} {heading}" if heading in repeated[bottom + 1] else heading
 
