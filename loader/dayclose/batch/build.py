@@ -97,7 +97,8 @@ class Builder:
         # A first night, a changed project or the night after a skip builds everything, so that every table exists.
         if not is_thorough and self._is_same_project(db, entry) and not skipped_tables(db, entry.previous_batch_id):
             received = {name for (name,) in db.rows(f"select distinct interface from {db.ops}.files")}
-            received |= {"PRODUCT", "ORGANIZATION", "SALES" if "INTRADAY" in received else ""}
+            received |= {"SALES"} if "INTRADAY" in received else set()
+            received |= {"PRODUCT", "ORGANIZATION"}  # Without a file, their members come from the facts.
             subjects = {table.interface.lower() for table in project.tables if table.interface not in received}
             # Without transactions, a kill can leave a seed empty.
             ids |= selection.idle_nodes(

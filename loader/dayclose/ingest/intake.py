@@ -160,7 +160,7 @@ class Intake:
         context.is_lenient = self.is_lenient
         if file.is_derived:
             context.mode = "DELTA"  # A member that did not sell is not deleted.
-        if self.is_history and owner not in self.received.contexts and not file.is_derived:
+        elif self.is_history and owner not in self.received.contexts:
             context.mode = MODES[file.table.kind][0]  # The nights' spelling holds for history, but not their mode.
         if mapping := file.mapping:
             mapping.settle(context)

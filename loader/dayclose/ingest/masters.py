@@ -18,11 +18,12 @@ def latest_rows(
         select {listed}, max({"(file_index, file_row_number)" if is_derived else "file_index"}) as place,
             count(*) as uses
         from {read_parquet(*(rows.parquet for rows in parts))} group by all""")
-    latest = f"select {listed} from members qualify place = max(place) over (partition by {key}) order by {key}"
     if is_derived:  # A line may leave a value blank, or have a remark in place of the name.
         order = {column: "(uses, place)" if column in ("item_desc", "org_desc") else "place" for column in columns}
         chosen = ", ".join(f"arg_max({name(column)}, {by}) as {name(column)}" for column, by in order.items())
         latest = f"select {chosen} from members group by {key} order by {key}"
+    else:
+        latest = f"select {listed} from members qualify place = max(place) over (partition by {key}) order by {key}"
     count = int(db.value(f"copy ({latest}) to {text(target)} ({PARQUET})"))
     differing = db.rows(f"select concat_ws(', ', {key}) from members group by {key} having count(*) > 1 order by 1")
     merged = replace(

@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import date
+from functools import lru_cache
 from lzma import LZMAError
 from pathlib import Path, PurePosixPath
 from typing import IO
@@ -62,10 +63,16 @@ def spelled_dates(name: str) -> set[str]:
     return {spelled.replace("_", "-") for spelled in re.findall(pattern, name)}
 
 
+@lru_cache(maxsize=4)
+def dates_among(names: frozenset[str]) -> dict[str, date]:
+    """Each file of a folder asks this of the same names."""
+    return read_all({spelled for name in names for spelled in spelled_dates(name)}, None)[0]
+
+
 def date_in(name: str, siblings: Iterable[str] = (), pattern: str | None = None) -> date | None:
     """The date that a name has, if it has just one. Its siblings or a format may say whether the day comes first."""
     own = spelled_dates(name)
-    known = read_all(own.union(*map(spelled_dates, siblings)), None)[0]
+    known = dict(dates_among(frozenset([name, *siblings])))
     for spelled in own - known.keys() if pattern else ():
         for day in read_all((re.sub("[-.]", mark, spelled) for mark in "-./"), pattern)[0].values():
             known[spelled] = day
